@@ -1,0 +1,26 @@
+"""Names for array types, and the one row order that every result is defined on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+# These say what an array holds. Widths vary, since narrow integers are much of the speed.
+Floats = Array
+Ints = Array
+Bools = Array
+
+
+def canonical_order(x: Floats, y: Array) -> Ints:
+    """Rows by ascending coordinates, then by class, so that a file's own order never matters."""
+    order = np.argsort(x[:, 0], kind="stable")
+    first = x[order, 0]
+    if (first[1:] > first[:-1]).all():
+        return order
+    return np.lexsort((y, *x.T[::-1]))
+
+
+def random_stream(seed: int, purpose: str) -> np.random.RandomState:
+    """Independent draws for each purpose. NumPy freezes RandomState's output, so links stay true."""
+    return np.random.RandomState([seed, *purpose.encode()])

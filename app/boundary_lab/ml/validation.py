@@ -1,0 +1,38 @@
+"""Holding rows out, and choosing a setting by its mistakes on them. Rows come in canonical order."""
+
+import numpy as np
+
+from boundary_lab.ml.arrays import Array, Bools, Ints, random_stream
+
+
+def hold_out(y: Ints, share: float, seed: int) -> Bools:
+    """Each class gives up its share, rounded half up, and keeps at least one row."""
+    held = np.zeros(len(y), bool)
+    for members in _shuffled_classes(y, seed, "hold out"):
+        held[members[: min(int(len(members) * share + 0.5 + 1e-9), len(members) - 1)]] = True
+    return held
+
+
+def deal_folds(y: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold. Rows are dealt like cards, one class after another, so the folds match in mix."""
+    fold = np.empty(len(y), np.intp)
+    fold[np.concatenate(_shuffled_classes(y, seed, "folds"))] = np.arange(len(y)) % folds
+    return fold
+
+
+def fewest_mistakes(mistakes: Array, *, simplest_last: bool) -> int:
+    """The position of the best setting. On a tie the simpler model wins."""
+    best = np.flatnonzero(mistakes == mistakes.min())
+    return int(best[-1] if simplest_last else best[0])
+
+
+def confusion(truth: Ints, predicted: Ints, n_classes: int) -> Ints:
+    """Counts as (frames, true class, predicted class), from predictions as (frames, rows)."""
+    cells = [np.bincount(truth * n_classes + frame, minlength=n_classes**2) for frame in predicted]
+    return np.array(cells).reshape(-1, n_classes, n_classes)
+
+
+def _shuffled_classes(y: Ints, seed: int, purpose: str) -> list[Ints]:
+    shuffled = random_stream(seed, purpose).permutation(len(y))
+    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
+    return np.split(by_class, np.flatnonzero(np.diff(y[by_class])) + 1)

@@ -1,0 +1,76 @@
+"""The vote among neighbours, for every k at once: each k adds to the tally of the one before."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
+
+Weights = Literal["uniform", "inverse", "gaussian"]
+Ties = Literal["nearest", "first"]
+
+
+@dataclass(frozen=True)
+class Vote:
+    tally: Array  # (ks, classes, queries)
+    winner: Ints  # (ks, queries)
+    tied: Bools  # (ks, queries): the tie rule picked the winner
+
+    def shares(self) -> Floats:
+        return np.asarray(self.tally / self.tally.sum(axis=1, keepdims=True))
+
+
+def weigh(distance: Floats, weights: Weights, bandwidth: float) -> Floats:
+    """Each neighbour's weight, relative to the nearest one's, so that they never all underflow.
+
+    Neighbours run along the first axis.
+    """
+    nearest = distance.min(axis=0)
+    if weights == "gaussian":
+        return np.asarray(np.exp((nearest - distance) * (nearest + distance) / (2 * bandwidth**2)))
+    if weights == "inverse":
+        # At distance zero this is 1 for the exact matches and 0 for all others.
+        return np.asarray(np.divide(nearest, distance, out=np.ones_like(distance), where=distance > 0))
+    return np.ones_like(distance)
+
+
+def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ties) -> Vote:
+    """`labels` and `weight` are (neighbours, queries), nearest first. `ks` ascends."""
+    classes = np.arange(n_classes, dtype=np.uint8)[:, None]
+    kind = np.min_scalar_type(int(ks[-1])) if weight is None else np.dtype(float)
+    tally = np.empty((len(ks), n_classes, labels.shape[1]), kind)
+    running = np.zeros(tally.shape[1:], kind)
+    every_query = np.arange(labels.shape[1])
+    for frame, (start, stop) in enumerate(zip([0, *ks[:-1]], ks, strict=True)):
+        for j in range(start, stop):
+            if weight is None:
+                running += (labels[j] == classes).view(np.uint8)
+            else:
+                running[labels[j], every_query] += weight[j]
+        tally[frame] = running
+    leading = leaders(tally)
+    winner = first_leader(leading)
+    tied = leading.sum(axis=1, dtype=np.uint8) > 1
+    if ties == "nearest" and tied.any():
+        frame, query = np.divmod(np.flatnonzero(tied), labels.shape[1])
+        for neighbour in labels:
+            label = neighbour[query]
+            settled = leading[frame, label, query]
+            winner[frame[settled], query[settled]] = label[settled]
+            frame, query = frame[~settled], query[~settled]
+            if not len(frame):
+                break
+    return Vote(tally, winner, tied)
+
+
+def leaders(tally: Array) -> Bools:
+    """Which classes share the lead. Classes run along the second axis."""
+    top = tally.max(axis=1, keepdims=True)
+    return np.asarray(tally >= (top * (1 - 1e-12) if tally.dtype.kind == "f" else top))
+
+
+def first_leader(leading: Bools) -> Ints:
+    """As argmax along the classes, which NumPy does far more slowly on a middle axis."""
+    countdown = np.arange(leading.shape[1], 0, -1, dtype=np.uint8)[:, None]
+    return np.asarray(leading.shape[1] - (leading.view(np.uint8) * countdown).max(axis=1))

@@ -1,0 +1,1 @@
+"""The page template, its styles and its JavaScript."""
