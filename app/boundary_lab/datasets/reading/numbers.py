@@ -1,0 +1,181 @@
+"""Numbers as people write them: decimal commas, thousands separators, units, gaps and slips."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from boundary_lab.datasets.table import Column
+from boundary_lab.errors import Refusal, quoted
+from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
+from boundary_lab.settings.text import LARGEST_NUMBER
+
+Mark = Literal[".", ","]
+
+MISSING = {"", "?", "na", "n/a", "nan", "null", "inf", "-inf", "+inf", "infinity", "-infinity", "<na>"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+# Stand-ins for a number, however many there are. In a label they are still classes.
+FILLERS = {"-", "--", "–", "—", ".", "..", "*", "none", "missing", "unknown", "n.a.", "n.d.", "nd"}
+
+NUMBER = re.compile(
+    r"(?P<open>\()?(?P<sign>[-+]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?"
+    r" ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}|°)?(?(open)\))",
+)
+EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
+WITH_MARK: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,' ]\d{3})+))(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?"),
+}
+SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What is known about a file's way of writing numbers."""
+
+    separator: str
+    forced: Mark | None
+    seen: frozenset[Mark]  # the decimal marks of numbers that can be read only one way
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell can be read as a number with no word attached."""
+    found = _match(cell)
+    return found is not None and not (found["unit"] or "").isalpha()
+
+
+def mostly_numbers(cells: Array) -> bool:
+    sample = [cell for cell in _sample(cells[cells != ""]) if cell.lower() not in MISSING | FILLERS]
+    return 2 * sum(_match(cell) is not None for cell in sample) > len(sample)
+
+
+def marks_in(cells: Array, separator: str) -> set[Mark]:
+    """The decimal marks that a column's numbers leave no doubt about."""
+    marked = cells[(np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)]
+    digits = [found["digits"] for cell in _sample(marked) if (found := _match(cell))]
+    return {mark for text in digits if (mark := _own_mark(text, separator))}
+
+
+def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Column, list[str]]:
+    """A column that is mostly numbers, with notes on whatever needed a decision."""
+    mark, doubt, notes = _choose_mark(name, cells, lines, spelling)
+    numbers = _plain_numbers(cells, mark, spelling.separator)
+    if numbers is not None:
+        return Column(name, numbers, np.where(np.isnan(numbers), "", cells), doubt), notes
+    spellings = cells.tolist()
+    matches = {cell: _match(cell) for cell in set(spellings)}
+    units = Counter(_unit(found) for cell in spellings if (found := matches[cell]))
+    unit = units.most_common(1)[0][0] if units else ""
+    value = {cell: _value(found, unit, mark, spelling.separator) for cell, found in matches.items()}
+    numbers = np.array([value[cell] for cell in spellings])
+    missing = _among(spellings, MISSING)
+    odd = np.isnan(numbers) & ~missing
+    slips, good = np.flatnonzero(odd & ~_among(spellings, FILLERS)), int(np.isfinite(numbers).sum())
+    shown = slips if len(slips) else np.flatnonzero(odd)
+    where = ", ".join(f"row {lines[row]} has {quoted(cells[row])}" for row in shown[:3])
+    where += f", and so on for {len(shown)} rows" if len(shown) > 3 else ""
+    if len(slips) > max(1, good // 10) or good < max(1, 2 * len(slips)):
+        return Column(name, text=cells), [f"{name} was read as text, not numbers: {where}."] if where else []
+    notes += [f"In {name}, {where}: that is not a number."] if where else []
+    notes += [f"{name} was read without its {quoted(unit)}."] if unit else []
+    return Column(name, numbers, np.where(missing, "", cells), doubt), notes
+
+
+def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Mark, Refusal | None, list[str]]:
+    """The decimal mark for the numbers that could be read either way: by the column, then by the file."""
+    if spelling.forced:
+        return spelling.forced, None, []
+    own = marks_in(cells, spelling.separator)
+    if len(own) == 1 and (own == {"."} or not (np.strings.find(cells, ".") >= 0).any()):
+        return own.pop(), None, []
+    grouped = np.flatnonzero((np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0))
+    unclear = {
+        row: found["digits"]
+        for row in _sample(grouped)
+        if (found := _match(cells[row])) and EITHER_WAY.fullmatch(found["digits"])
+        if not _own_mark(found["digits"], spelling.separator)
+    }
+    if not unclear:
+        return ".", None, []
+    row, digits = next(iter(unclear.items()))
+    signs = {text[-4] for text in unclear.values()}
+    known = own or set(spelling.seen)
+    if spelling.separator == "" and signs == {"."}:
+        return ".", None, []  # a workbook's own numbers, written out here
+    if len(known) == 1 and len(signs) == 1:
+        mark = known.pop()
+        return mark, None, [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
+    if signs == {","} and spelling.separator == "," and not known:
+        return ".", None, [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
+    if signs == {"."} and "," not in known and not (spelling.separator == ";" and _like_thousands(cells)):
+        return ".", None, [f"In {name}, {digits} was read as a decimal."] if spelling.separator == ";" else []
+    cause = f"In {name}, row {lines[row]} has {digits}, which is ambiguous: a decimal, or thousands?"
+    message = f"{cause} Name the file's decimal mark with decimal=point or decimal=comma."
+    return ".", Refusal(message, "data", "data"), [message]
+
+
+def _like_thousands(cells: Array) -> bool:
+    sample = [cell for cell in _sample(cells) if is_number(cell)]
+    hundreds = any(len(cell) == 3 and cell.isdigit() for cell in sample)
+    return hundreds or all(cell.endswith("0") for cell in sample if "." in cell)
+
+
+def _plain_numbers(cells: Array, mark: Mark, separator: str) -> Floats | None:
+    """The quick way, for a column that needs no more than its decimal mark changed."""
+    if (np.strings.find(cells, "_") >= 0).any() or (mark == "," and (np.strings.find(cells, ".") >= 0).any()):
+        return None
+    if mark == "," or separator == ";":
+        cells = np.strings.replace(cells, ",", ".")
+    try:
+        numbers = np.where((cells == "") | (cells == "?") | (cells == "NA"), "nan", cells).astype(float)
+    except (ValueError, RuntimeWarning):
+        return None
+    numbers[np.isinf(numbers)] = np.nan
+    return None if (np.abs(numbers) > LARGEST_NUMBER).any() or np.isnan(numbers).all() else numbers + 0.0
+
+
+def _match(cell: str) -> re.Match[str] | None:
+    if len(cell) > 60:
+        return None
+    found = NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"}))
+    return found if found and any(form.fullmatch(found["digits"]) for form in WITH_MARK.values()) else None
+
+
+def _own_mark(digits: str, separator: str) -> Mark | None:
+    """The decimal mark, if the number can be read only one way."""
+    if separator == ";" and digits.count(",") == 1 and "." not in digits:
+        return ","
+    fits = [mark for mark, form in WITH_MARK.items() if form.fullmatch(digits)]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _unit(found: re.Match[str]) -> str:
+    return found["currency"] + (found["unit"] or "")
+
+
+def _value(found: re.Match[str] | None, unit: str, mark: Mark, separator: str) -> float:
+    # A bare number among percentages could be either 0.5% or 50%.
+    if found is None or (_unit(found) != unit and (_unit(found) or unit == "%")):
+        return np.nan
+    mark = _own_mark(found["digits"], separator) or mark
+    digits = re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".")
+    value = float(digits + (found["power"] or ""))
+    negative = found["open"] or found["late_sign"] or found["sign"] == "-"
+    return np.nan if value > LARGEST_NUMBER else 0.0 - value if negative else value
+
+
+def _among(spellings: list[str], words: set[str]) -> Bools:
+    hits = {cell for cell in set(spellings) if cell.lower() in words}
+    return np.array([cell in hits for cell in spellings])
+
+
+def _sample(items: Array) -> list[Any]:
+    return list(items[:: max(1, len(items) // SAMPLE)].tolist())

@@ -1,0 +1,192 @@
+"""The settings that several views share. A view's Settings class inherits the groups it needs.
+
+`None` stands for a default that depends on the data. A parameter without a label gets no control.
+"""
+
+from typing import Literal
+
+import param
+from param import Field, Model
+
+from boundary_lab.ml.distance import Metric, Scale
+from boundary_lab.ml.knn import KnnRules
+from boundary_lab.ml.splits import Branches, Rank, Test, Thresholds, TreeRules
+from boundary_lab.ml.voting import Ties, Weights
+
+MOST_ROWS = 100_000
+FULL = 10**9
+
+
+class Depth(param.Integer):  # type: ignore[type-arg]
+    """A whole number, or the word `full`, which is held as FULL."""
+
+
+class PageSettings(Model):
+    theme: Literal["auto", "light", "dark"] = Field(
+        default="auto", label="Theme", doc="`auto` follows the reader's system."
+    )
+    embed: bool = Field(default=False, label="", doc="Show the view alone, with no header or navigation.")
+    lecture: bool = Field(default=False, label="", doc="Lecture mode: large type and marks, and no chrome.")
+    controls: list[str] | None = Field(
+        default=None, label="", doc="The settings that get a control beside the title, or `none`."
+    )
+    title: str | None = Field(default=None, label="Title", doc="Replaces the view's title.")
+    axis_names: list[str] | None = Field(
+        default=None, label="Axis names", doc="Names to show for the features, in their order."
+    )
+    class_names: list[str] | None = Field(
+        default=None, label="Class names", doc="Names to show for the classes, in class order."
+    )
+    hide: list[str] | None = Field(
+        default=None, label="", doc="Parts to start hidden, such as `regions`, `validation` and `best`."
+    )
+    show: list[str] | None = Field(
+        default=None, label="", doc="Extra parts to start shown, such as `voronoi` or `gini`."
+    )
+
+
+class DataSettings(Model):
+    data: str | None = Field(default=None, label="", doc="A built-in data set. Each view has its own default.")
+    label: str | None = Field(default=None, label="Label", doc="The column to predict. Default: the last.")
+    features: list[str] | None = Field(
+        default=None,
+        label="Features",
+        doc="The columns that the model sees. Default: the first two numeric ones that are no row ID.",
+    )
+    rows: int | None = Field(default=None, bounds=(2, MOST_ROWS), label="Rows", doc="Rows to generate.")
+    noise: float | None = Field(
+        default=None,
+        bounds=(0, 5),
+        label="Noise",
+        doc="For generated data: the share of labels flipped (up to 0.5), or the scatter of the points.",
+    )
+    validation: float = Field(
+        default=0.3,
+        bounds=(0, 0.9),
+        label="Held out",
+        doc="The share of each class that is held out, unless the data brings its own validation rows.",
+    )
+    seed: int = Field(default=0, bounds=(0, 2**32 - 1), label="Seed", doc="Drives every random choice.")
+    header: Literal["auto", "yes", "no"] = Field(
+        default="auto", label="Header row", doc="Whether a file's first row names its columns."
+    )
+    decimal: Literal["auto", "point", "comma"] = Field(
+        default="auto", label="Decimal mark", doc="Settles whether a file's 1,234 is above 1000 or below 2."
+    )
+    sheet: str | None = Field(
+        default=None, label="Sheet", doc="A workbook's sheet. Default: the first that holds a table."
+    )
+    table: str | None = Field(default=None, label="", doc="A small table, packed into a link by Share.")
+    edits: str | None = Field(default=None, label="", doc="Points added, moved, relabelled or deleted, packed.")
+
+
+class Settings(DataSettings, PageSettings):
+    """What every view has."""
+
+
+class PointSettings(Settings):
+    point: list[float] | None = Field(default=None, label="", doc="A pinned test point on the plane, as `x,y`.")
+
+
+class FoldSettings(Settings):
+    folds: int = Field(
+        default=0, bounds=(0, MOST_ROWS), label="Folds", doc="Cross-validate on the training rows: 0, or 2 up."
+    )
+
+
+class DistanceSettings(Settings):
+    k: int | None = Field(
+        default=None, bounds=(1, MOST_ROWS), label="Exact k", doc="How many neighbours vote, up to the training rows."
+    )
+    metric: Metric = Field(
+        default="euclidean", label="Distance", doc="Taken after scaling. Cosine distance is 1 − cos."
+    )
+    scale: Scale = Field(
+        default="standard", label="Scaling", doc="For distances only, and fitted on the training rows."
+    )
+    bandwidth: float = Field(
+        default=1.0, bounds=(1e-12, 1e12), label="Bandwidth σ", doc="The σ of Gaussian weights."
+    )
+
+
+class KnnSettings(DistanceSettings):
+    weights: Weights = Field(
+        default="uniform", label="Weights", doc="`inverse` is 1/d, and `gaussian` is exp(−d²/2σ²)."
+    )
+    ties: Ties = Field(
+        default="nearest",
+        label="Tied votes",
+        doc="A tied vote goes to the tied class with the nearest neighbour, or to the first class.",
+    )
+
+    def knn_rules(self) -> KnnRules:
+        return KnnRules(self.metric, self.scale, self.weights, self.bandwidth, self.ties)
+
+
+class GrowthSettings(Settings):
+    criterion: Literal["entropy", "gini", "error"] = Field(
+        default="entropy", label="Criterion", doc="How impurity is measured. Entropy is in bits."
+    )
+    thresholds: Thresholds = Field(
+        default="midpoints",
+        label="Thresholds",
+        doc="Midpoints, the observed values, an 11-point grid, or the midpoints where the class changes.",
+    )
+    test: Test = Field(default="le", label="Question", doc="Questions read x ≤ θ (`le`) or x < θ (`lt`).")
+    branches: Branches = Field(
+        default="subset",
+        label="Categories",
+        doc="A category is split into two subsets (CART), or into one branch for each value (ID3).",
+    )
+    rank: Rank = Field(
+        default="gain",
+        label="Rank by",
+        doc="Each feature's best question competes by its gain, or by C4.5's gain ratio.",
+    )
+    min_leaf: int = Field(
+        default=1, bounds=(1, MOST_ROWS), label="Smallest leaf", doc="The fewest rows that a branch may get."
+    )
+    min_split: int = Field(
+        default=2, bounds=(2, MOST_ROWS), label="Smallest split", doc="A node with fewer rows stays a leaf."
+    )
+    min_gain: float = Field(
+        default=0.0, bounds=(0, None), label="Least gain", doc="A node whose best gain is less stays a leaf."
+    )
+    purity: float = Field(
+        default=1.0,
+        bounds=(0, 1),
+        label="Pure enough",
+        doc="A node whose largest class has this share stays a leaf.",
+    )
+
+    def tree_rules(self) -> TreeRules:
+        return TreeRules(
+            self.criterion,
+            self.thresholds,
+            self.test,
+            self.branches,
+            self.rank,
+            self.min_leaf,
+            self.min_split,
+            self.min_gain,
+            self.purity,
+        )
+
+
+class TreeSettings(GrowthSettings):
+    depth: int = Field(
+        default=FULL,
+        parameter=Depth,
+        bounds=(0, None),
+        label="",
+        doc="The most questions on the way to a leaf. A page opens a file at depth 3.",
+    )
+
+
+class PruneSettings(TreeSettings):
+    alpha: float = Field(
+        default=0.0,
+        bounds=(0, None),
+        label="Pruning α",
+        doc="Cost-complexity pruning, as scikit-learn's `ccp_alpha`. 0 cuts nothing.",
+    )
