@@ -1,16 +1,22 @@
-"""The one exception that users are meant to read."""
+"""The exceptions that users are meant to read."""
 
 
 class Refusal(ValueError):
     """Input that cannot be used, with the cause in plain words.
 
     `setting` names the setting at fault, so that a page can drop that one and keep the rest.
-    `better_view` names a view that can show the data as it is.
     """
 
-    def __init__(self, message: str, setting: str | None = None, better_view: str | None = None) -> None:
+    def __init__(self, message: str, setting: str | None = None) -> None:
         super().__init__(message)
         self.setting = setting
+
+
+class Unfit(Refusal):
+    """Data that is sound, but not of the kind that this view shows."""
+
+    def __init__(self, message: str, better_view: str = "data") -> None:
+        super().__init__(message)
         self.better_view = better_view
 
 

@@ -68,6 +68,11 @@ class Dataset:
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
+    @property
+    def first_drawn_id(self) -> int:
+        """Rows that the user added have ids from here up."""
+        return len(self.source.table) + len(self.source.held or ())
+
     @cached_property
     def examples(self) -> Examples:
         n_values = [0 if feature.values is None else len(feature.values) + 1 for feature in self.features]

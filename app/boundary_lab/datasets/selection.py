@@ -88,7 +88,7 @@ def _counterpart(column: Column, table: Table, held: Table) -> Column:
     unnamed = held.names == [f"c{i}" for i in range(1, len(table.columns) + 1)]
     other = held.columns[table.names.index(column.name)] if unnamed else held.column(column.name)
     if other.doubt:
-        raise other.doubt
+        raise Refusal(other.doubt)
     if column.numbers is not None and other.numbers is None and column is not table.columns[-1]:
         raise Refusal(f"{column.name} holds numbers in {table.name}, but text in {held.name}.")
     return other

@@ -27,7 +27,7 @@ class Column:
     name: str
     numbers: Floats | None = None  # NaN where missing
     text: Array | None = None  # "" where missing
-    doubt: Refusal | None = None  # raised if the column is used
+    doubt: str = ""  # why its numbers might be misread. Such a column is refused if it is used
 
     @classmethod
     def of_text(cls, name: str, cells: Iterable[str]) -> Self:

@@ -60,7 +60,7 @@ class Knn:
         return winner[:, copies], tied[:, copies]
 
     def vote(self, queries: Floats, ks: Ints, found: Neighbours | None = None) -> Vote:
-        """The whole tally, for a few queries. `found` saves the search, if `depth(ks)` were found."""
+        """The whole tally, for a few queries. `found` saves the search, if it goes `depth(ks)` deep."""
         ordered = self._ordered(ks)
         votes = []
         if len(ordered):

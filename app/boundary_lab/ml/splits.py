@@ -64,6 +64,18 @@ class Candidates:
     threshold: Floats
     branch: Ints | None = None  # (questions, category values), −1 for a value that the node lacks
 
+    def __len__(self) -> int:
+        return len(self.gain)
+
+    def __getitem__(self, which: list[int] | Ints) -> "Candidates":
+        branch = None if self.branch is None else self.branch[which]
+        return Candidates(self.sides[..., which], self.gain[which], self.threshold[which], branch)
+
+    def __add__(self, other: "Candidates") -> "Candidates":
+        branch = None if self.branch is None or other.branch is None else np.vstack([self.branch, other.branch])
+        sides = np.concatenate([self.sides, other.sides], axis=-1)
+        return Candidates(sides, np.append(self.gain, other.gain), np.append(self.threshold, other.threshold), branch)
+
     def rows(self, criterion: Criterion) -> Ints:
         return size(self.sides, criterion)
 
@@ -138,16 +150,21 @@ def number_candidates(
     return Candidates(sides, gain(parent, sides, rules.criterion), thresholds)
 
 
-def category_candidates(codes: Floats, sums: Array, n_values: int, rules: TreeRules) -> Candidates:
-    """The ways to divide one node by a category: into two subsets (CART), or a branch a value (ID3)."""
+def category_candidates(
+    codes: Floats, sums: Array, n_values: int, rules: TreeRules, subset: Ints | None = None
+) -> Candidates:
+    """The ways to divide one node by a category: into two subsets (CART), or a branch a value (ID3).
+
+    With `subset`, only the question to which those values answer yes.
+    """
     present, value = np.unique(codes.astype(np.intp), return_inverse=True)
     by_value = np.array([np.bincount(value, weights=row, minlength=len(present)) for row in sums])
-    if len(present) < 2:
+    if len(present) < 2 and subset is None:
         division, sides = np.empty((0, len(present)), np.intp), np.empty((len(sums), 2, 0))
     elif rules.branches == "each":
         division, sides = np.arange(len(present))[None], by_value[:, :, None]
     else:
-        yes = _subsets(by_value, rules.criterion)
+        yes = _subsets(by_value, rules.criterion) if subset is None else np.isin(present, subset)[None]
         division, sides = ~yes, np.stack([by_value @ yes.T, by_value @ ~yes.T], axis=1)
     branch = np.full((len(division), n_values), -1, np.int16)
     branch[:, present] = division

@@ -43,11 +43,13 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
     running = np.zeros(tally.shape[1:], kind)
     every_query = np.arange(labels.shape[1])
     for frame, (start, stop) in enumerate(zip([0, *ks[:-1]], ks, strict=True)):
-        for j in range(start, stop):
-            if weight is None:
-                running += (labels[j] == classes).view(np.uint8)
-            else:
-                running[labels[j], every_query] += weight[j]
+        if weight is None and stop - start <= 8:
+            for neighbour in labels[start:stop]:
+                running += (neighbour == classes).view(np.uint8)
+        else:
+            seats = (labels[start:stop].astype(np.intp) * len(every_query) + every_query).ravel()
+            worth = None if weight is None else weight[start:stop].ravel()
+            running += np.bincount(seats, worth, running.size).reshape(running.shape).astype(kind, copy=False)
         tally[frame] = running
     leading = leaders(tally)
     winner = first_leader(leading)

@@ -88,9 +88,22 @@ class PointSettings(Settings):
     point: list[float] | None = Field(default=None, label="", doc="A pinned test point on the plane, as `x,y`.")
 
 
+class NodeSettings(Settings):
+    node: str | None = Field(default=None, label="", doc="A node of the tree, by its answers from the root: `yn`.")
+
+
 class FoldSettings(Settings):
     folds: int = Field(
         default=0, bounds=(0, MOST_ROWS), label="Folds", doc="Cross-validate on the training rows: 0, or 2 up."
+    )
+
+
+class ResampleSettings(Settings):
+    resamples: int = Field(
+        default=0,
+        bounds=(0, 12),
+        label="Resampled boundaries",
+        doc="Overlay the boundaries from this many other training samples.",
     )
 
 

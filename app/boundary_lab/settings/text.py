@@ -20,7 +20,7 @@ PACKED = ("table", "edits")
 TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
-def parameters(settings: type[Settings]) -> dict[str, Any]:
+def parameters(settings: type[param.Parameterized]) -> dict[str, Any]:
     return {name: found for name, found in settings.param.objects(instance=False).items() if name != "name"}
 
 

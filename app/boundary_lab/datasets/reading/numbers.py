@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from boundary_lab.datasets.table import Column
-from boundary_lab.errors import Refusal, quoted
+from boundary_lab.errors import quoted
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
 from boundary_lab.settings.text import LARGEST_NUMBER
 
@@ -89,13 +89,13 @@ def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tup
     return Column(name, numbers, np.where(missing, "", cells), doubt), notes
 
 
-def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Mark, Refusal | None, list[str]]:
+def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Mark, str, list[str]]:
     """The decimal mark for the numbers that could be read either way: by the column, then by the file."""
     if spelling.forced:
-        return spelling.forced, None, []
+        return spelling.forced, "", []
     own = marks_in(cells, spelling.separator)
     if len(own) == 1 and (own == {"."} or not (np.strings.find(cells, ".") >= 0).any()):
-        return own.pop(), None, []
+        return own.pop(), "", []
     grouped = np.flatnonzero((np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0))
     unclear = {
         row: found["digits"]
@@ -104,22 +104,22 @@ def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tu
         if not _own_mark(found["digits"], spelling.separator)
     }
     if not unclear:
-        return ".", None, []
+        return ".", "", []
     row, digits = next(iter(unclear.items()))
     signs = {text[-4] for text in unclear.values()}
     known = own or set(spelling.seen)
     if spelling.separator == "" and signs == {"."}:
-        return ".", None, []  # a workbook's own numbers, written out here
+        return ".", "", []  # a workbook's own numbers, written out here
     if len(known) == 1 and len(signs) == 1:
         mark = known.pop()
-        return mark, None, [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
+        return mark, "", [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
     if signs == {","} and spelling.separator == "," and not known:
-        return ".", None, [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
+        return ".", "", [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
     if signs == {"."} and "," not in known and not (spelling.separator == ";" and _like_thousands(cells)):
-        return ".", None, [f"In {name}, {digits} was read as a decimal."] if spelling.separator == ";" else []
+        return ".", "", [f"In {name}, {digits} was read as a decimal."] if spelling.separator == ";" else []
     cause = f"In {name}, row {lines[row]} has {digits}, which is ambiguous: a decimal, or thousands?"
     message = f"{cause} Name the file's decimal mark with decimal=point or decimal=comma."
-    return ".", Refusal(message, "data", "data"), [message]
+    return ".", message, [message]
 
 
 def _like_thousands(cells: Array) -> bool:

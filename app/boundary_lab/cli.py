@@ -1,0 +1,122 @@
+"""The `boundary-lab` command. Each subcommand imports only what it needs."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from boundary_lab.errors import Refusal, quoted
+
+if TYPE_CHECKING:
+    from boundary_lab.study import Own
+
+REFUSED = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message}. See {self.prog} --help.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = _parser().parse_args(arguments)
+        options.run(options)
+    except Refusal as refusal:
+        print(f"boundary-lab: {refusal}", file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="boundary-lab", description="Explore k-nearest neighbours and decision trees.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="serve the pages, and offline files at /export")
+    serve.add_argument("--port", type=int, default=os.environ.get("PORT", "5006"), help="default: $PORT, or 5006")
+    serve.add_argument("--address", default="127.0.0.1", help="where to listen. Default: this machine only")
+    serve.add_argument(
+        "--allow-websocket-origin",
+        action="append",
+        metavar="HOST[:PORT]",
+        help="the name under which visitors reach this server. Default: $ALLOWED_ORIGINS, with commas between",
+    )
+    serve.add_argument("--prefix", default="", help="the path that a proxy serves it under, such as /lab")
+    serve.add_argument("--num-procs", type=int, default=1, metavar="N", help="worker processes. 0 is one a core")
+    serve.set_defaults(run=_serve)
+
+    export = commands.add_parser("export", help="write a view as one offline HTML file, or all as a site")
+    export.add_argument("view", help="a view's name, or all")
+    export.add_argument("-o", "--output", type=Path, required=True, help="the file, or for all the folder")
+    export.add_argument("--tour", metavar="FILE", help="a guided tour of your own, in TOML")
+    export.set_defaults(run=_export)
+
+    report = commands.add_parser("report", help="print a view's numbers as JSON")
+    report.add_argument("view", help="a view's name, such as knn, split or tree")
+    report.add_argument("--query", action="append", default=[], metavar="V1,V2,…", help="a point to predict")
+    report.set_defaults(run=_report)
+
+    for command in (export, report):
+        command.add_argument("--data", metavar="NAME|FILE", help="built-in data, a table or a scene")
+        command.add_argument("--validation", metavar="FILE", help="a table of validation rows")
+        command.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting")
+    return parser
+
+
+def _inputs(options: argparse.Namespace) -> tuple[dict[str, str], "Own"]:
+    from boundary_lab.api import gather
+
+    for setting in options.set:
+        if "=" not in setting:
+            raise Refusal(f"--set takes NAME=VALUE, and {quoted(setting)} has no = sign.")
+    pairs = (setting.split("=", 1) for setting in options.set)
+    return gather(options.view, options.data, options.validation, {name.strip(): text for name, text in pairs})
+
+
+def _report(options: argparse.Namespace) -> None:
+    from boundary_lab.settings.text import split_list
+    from boundary_lab.study import study
+
+    numbers = study(*_inputs(options)).report([split_list(" ".join(query.splitlines())) for query in options.query])
+    # One entry a line: readable, and far quicker for long lists than json's own indenting.
+    lines = []
+    for name, value in numbers.items():
+        is_table = isinstance(value, list) and value
+        text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "]" if is_table else json.dumps(value)
+        lines.append(f"{json.dumps(name)}: {text}")
+    print("{" + ",\n ".join(lines) + "}")
+
+
+def _export(options: argparse.Namespace) -> None:
+    from boundary_lab.export import export_page, export_site
+    from boundary_lab.tours import read_tour
+
+    state, own = _inputs(options)
+    try:
+        if options.view == "all":
+            pages = {options.output / name: page for name, page in export_site(state, own)}
+        else:
+            tour = options.tour and read_tour(Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name)
+            pages = {options.output: export_page(state, own, tour)}
+        for given in (options.data, options.validation, options.tour):
+            if given and Path(given).resolve() in map(Path.resolve, pages):
+                raise Refusal(f"The output would overwrite the input {given}.")
+        for path, page in pages.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise Refusal(f"Cannot use {error.filename}: {error.strerror}.") from None
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from boundary_lab.shell.server import serve
+
+    origins = options.allow_websocket_origin or os.environ.get("ALLOWED_ORIGINS", "").replace(",", " ").split()
+    serve(options.address, options.port, origins, options.prefix, options.num_procs)

@@ -1,0 +1,52 @@
+"""Offline files: one page that makes no request, or a small site of them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from bokeh.resources import Resources
+from markupsafe import Markup
+
+from boundary_lab.errors import Refusal, Unfit
+from boundary_lab.pages.document import styles, template, variables
+from boundary_lab.pages.sheets import Sheet, message_for, sheets_for
+from boundary_lab.picture.encoding import encode
+from boundary_lab.registry import VIEWS
+from boundary_lab.settings.text import State
+from boundary_lab.study import Own
+from boundary_lab.tours import Tour, shipped_tours
+
+
+def export_page(state: State, own: Own, tour: Tour | None = None) -> str:
+    return page_of(*sheets_for(state, own, tour))
+
+
+def page_of(sheets: list[Sheet], current: int, links: Mapping[str, str] | None = None, messages: list[str] | None = None) -> str:
+    packed = encode(message_for(sheets, current, live=False) | {"messages": messages or []})
+    shown = sheets[current].study
+    title = shown.settings.title or shown.view.title
+    return template("page.html").render(variables(packed, live=False, links=links), bokeh=_bokeh(), page_title=title)
+
+
+def export_site(state: State, own: Own) -> Iterator[tuple[str, str]]:
+    """Each file's name and content. A view that cannot show the data is named in the index, with why."""
+    sheets, left_out = {}, {}
+    for name in VIEWS:
+        try:
+            sheets[name] = sheets_for(state | {"view": name}, own)
+        except Unfit as unfit:
+            left_out[name] = str(unfit)
+        except Refusal as refusal:
+            raise Refusal(f"In the {name} view: {refusal}") from None
+    links = {name: f"{name}.html" for name in sheets}
+    look = {name: state[name] for name in ("theme",) if name in state}
+    for name in links:
+        yield links[name], page_of(*sheets.pop(name), links)
+    for name in shipped_tours():
+        yield f"tour-{name}.html", page_of(*sheets_for(look | {"tour": name}, Own()), links)
+    views = [(view, links.get(name), left_out.get(name)) for name, view in VIEWS.items()]
+    yield "index.html", template("index.html").render(views=views, tours=shipped_tours().values(), styles=styles(), theme=state.get("theme", "auto"))
+
+
+@cache
+def _bokeh() -> Markup:
+    return Markup(Resources(mode="inline", components=["bokeh"], log_level="error").render_js())

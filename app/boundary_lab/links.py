@@ -1,0 +1,79 @@
+"""State as a URL's query, and what a change of one setting does to the others."""
+
+from collections.abc import Mapping
+from functools import cache
+from urllib.parse import parse_qsl, urlencode
+
+import param
+
+from boundary_lab.datasets.packing import VERSION, pack
+from boundary_lab.datasets.saving import table_as_json
+from boundary_lab.registry import VIEWS
+from boundary_lab.settings.text import State, written
+from boundary_lab.study import NOT_SETTINGS, Study, every_parameter
+
+OWN = "own-"  # begins the `data` of a table that stays in its owner's tab
+LONGEST_QUERY = 6_000  # proxies commonly refuse a request line of 8 kB
+MOST_CELLS_IN_A_LINK = 100_000
+MOST_FIELDS = 100
+ADDED_BY_OTHERS = ("utm_", "fbclid", "gclid", "bokeh-")
+
+READING = ("header", "decimal", "sheet")
+ABOUT_THE_COLUMNS = ("label", "features", "edits", "class_names")
+ABOUT_THE_DATA = (*READING, *ABOUT_THE_COLUMNS, "table", "rows", "noise")
+NEW_ROWS = ("data", "label", "features", *READING)
+SAMPLING = ("rows", "noise", "seed")
+
+
+def read_query(query: str) -> State:
+    fields = parse_qsl(query)[:MOST_FIELDS]
+    return {name: text for name, text in fields if not name.startswith(ADDED_BY_OTHERS)}
+
+
+def is_private(state: Mapping[str, str]) -> bool:
+    return state.get("data", "").startswith(OWN)
+
+
+@cache
+def harmless_settings() -> list[str]:
+    """Those that can say nothing of a private table, and so may stand in the address bar beside it."""
+    kinds = (param.Selector, param.Integer, param.Boolean)
+    plain = [name for name, (first, *_) in every_parameter().items() if isinstance(first, kinds) or getattr(first, "bounds", None)]
+    return [*NOT_SETTINGS, "data", "hide", "show", "controls", *plain]
+
+
+def changed(state: Mapping[str, str], change: Mapping[str, str], *, generated: bool) -> State:
+    """The state after a change, without the settings that the change makes meaningless."""
+    differs = {name for name, text in change.items() if state.get(name, "") != text}
+    stale = set() if {"tour", "step"} & set(change) else {"tour", "step"}
+    if "data" in differs:
+        stale |= {*ABOUT_THE_DATA}
+    if differs & {*READING}:
+        stale |= {*ABOUT_THE_COLUMNS}
+    if "label" in differs:
+        stale |= {"edits", "class_names"}
+    if differs & {*NEW_ROWS}:
+        stale |= {"point", "axis_names"}
+    if generated and differs & {*SAMPLING}:
+        stale |= {"edits"}
+    if differs & {*NEW_ROWS, *SAMPLING}:
+        stale |= {name for view in VIEWS.values() for name in view.about_the_rows}
+    merged = {name: text for name, text in state.items() if name not in stale} | dict(change)
+    return {name: text for name, text in merged.items() if text}
+
+
+def shared_query(state: Mapping[str, str], study: Study) -> str | None:
+    """A query that shows others the same picture, or nothing if that is too long for a link.
+
+    Of a private table it carries only the columns in use. The others may hold names.
+    """
+    fields = {"view": study.view.name, **state, "v": str(VERSION)}
+    if is_private(state):
+        data, table = study.data, study.data.source.table
+        if len(table) * (len(data.features) + 1) > MOST_CELLS_IN_A_LINK:
+            return None
+        fields = {name: text for name, text in fields.items() if name not in ("data", *READING)}
+        fields |= {"label": data.label.name, "features": written(data.names)}
+        fields["table"] = pack(table_as_json(table, [*data.names, data.label.name]))
+    query = urlencode(fields, safe=",")
+    return query if len(query) <= LONGEST_QUERY else None

@@ -1,0 +1,121 @@
+"""A picture as one string for the browser: JSON and its arrays' bytes, gzipped, in base64."""
+
+import base64
+import gzip
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+from markupsafe import escape
+
+from boundary_lab.ml.arrays import Array, Floats
+from boundary_lab.picture.layers import Fan, Raster
+from boundary_lab.picture.page import Card, Picture, Plot
+from boundary_lab.picture.text import Items, Pick, Text
+
+POSITIONS = {"x": 0, "x0": 0, "x1": 0, "y": 1, "y0": 1, "y1": 1}
+TEXTS = {Picture: ("sentence", "actions", "legend"), Plot: ("description", "title", "caption"), Card: ("body",)}
+STRENGTH_LEVELS = 15
+
+
+@dataclass
+class _Encoder:
+    chunks: list[bytes] = field(default_factory=list)
+    length: int = 0
+
+    def value(self, item: Any, plot: Plot | None = None) -> Any:
+        if isinstance(item, np.ndarray):
+            return self.array(item) if item.ndim else item.item()
+        if isinstance(item, np.generic):
+            return item.item()
+        if is_dataclass(item):
+            return self.record(item, item if isinstance(item, Plot) else plot)
+        if isinstance(item, Mapping):
+            return {str(name): self.value(one, plot) for name, one in item.items()}
+        if isinstance(item, list | tuple | range):
+            return [one if isinstance(one, str) else self.value(one, plot) for one in item]
+        return item
+
+    def record(self, item: Any, plot: Plot | None) -> dict[str, Any]:
+        parts = {part.name: getattr(item, part.name) for part in fields(item)}
+        texts = {name: self.text(parts.pop(name)) for name in TEXTS.get(type(item), ())}
+        if isinstance(item, Plot):
+            parts["numbers"] = list(item.numbers.items())  # JavaScript would reorder headings that are numbers
+        elif plot:
+            parts |= _placed(parts, plot)
+            parts |= _raster_parts(item) if isinstance(item, Raster) else {}
+            parts |= _fan_parts(item, plot) if isinstance(item, Fan) else {}
+        return {"type": type(item).__name__, **texts, **self.value(parts, plot)}
+
+    def text(self, text: Text) -> Any:
+        if isinstance(text, str):
+            return str(escape(text))
+        if isinstance(text, Pick):
+            options, otherwise = [self.text(option) for option in text.options], self.text(text.otherwise)
+            return {"follows": text.follows, "options": options, "codes": self.value(text.codes), "otherwise": otherwise}
+        if isinstance(text, Items):
+            return {"items": self.text(text.items), "during": self.value(text.during)}
+        return [self.text(part) for part in text]
+
+    def array(self, values: Array) -> dict[str, Any]:
+        if values.dtype.kind == "f":
+            values = np.clip(values, -1e30, 1e30).astype(np.float32)
+        elif values.dtype != np.uint8:
+            low, high = int(values.min(initial=0)), int(values.max(initial=0))
+            values = values.astype(np.int32 if low < 0 or high > 65535 else np.uint16 if high > 255 else np.uint8)
+        self.chunks.append(values.tobytes() + bytes(-values.nbytes % 4))
+        start, self.length = self.length, self.length + len(self.chunks[-1])
+        return {"$array": [values.dtype.name, start, values.size]}
+
+
+def encode(message: object) -> str:
+    """Any mix of mappings, lists, arrays and pictures. `decode.js` undoes it."""
+    encoder = _Encoder()
+    header = json.dumps(encoder.value(message), separators=(",", ":"), allow_nan=False).encode()
+    header += b" " * (-len(header) % 4)
+    packed = b"".join([len(header).to_bytes(4, "little"), header, *encoder.chunks])
+    return base64.b64encode(gzip.compress(packed, 2, mtime=0)).decode()
+
+
+def _placed(parts: dict[str, Any], plot: Plot) -> dict[str, Floats]:
+    """Positions as shares of their axis, which keeps timestamps sharp in float32. All get one length."""
+    names = [name for name in POSITIONS if parts.get(name) is not None]
+    shares = [np.atleast_1d((plot.x, plot.y)[POSITIONS[name]].share(parts[name])) for name in names]
+    if "members" not in parts:
+        rows = [np.zeros(len(parts["text"]))] if "text" in parts else []
+        shares = list(np.broadcast_arrays(*shares, *rows))
+    return dict(zip(names, shares, strict=False))
+
+
+def _raster_parts(raster: Raster) -> dict[str, Any]:
+    """Runs of equal cells, row by row. Where each run ends changes little between rows, and so packs well."""
+    images, height, width = raster.cells.shape
+    last = np.ones(raster.cells.shape, bool)
+    np.not_equal(raster.cells[..., :-1], raster.cells[..., 1:], out=last[..., :-1])
+    ends = np.flatnonzero(last)
+    parts = {
+        "cells": raster.cells.ravel()[ends],
+        "ends": ends % width,
+        "starts": np.searchsorted(ends, np.arange(images + 1) * height * width),
+        "shape": (height, width),
+    }
+    if raster.strength is not None:
+        levels = np.rint(np.clip(raster.strength, 0, 1) * STRENGTH_LEVELS).astype(np.uint8) * np.uint8(255 // STRENGTH_LEVELS)
+        parts |= {"strength": levels, "strength_shape": levels.shape[1:]}
+    return parts
+
+
+def _fan_parts(fan: Fan, plot: Plot) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    if fan.thickness is not None:
+        parts["thickness"] = np.rint(fan.thickness * 31).astype(np.uint8) * np.uint8(8)
+    if fan.ring is not None and fan.reach is not None:
+        unit = (float(fan.reach.max()) or 1.0) / 4095
+        spans = [plot.x.high - plot.x.low, plot.y.high - plot.y.low]
+        parts |= {"ring": fan.ring * unit / spans, "reach": np.rint(fan.reach / unit).astype(np.uint16)}
+    if fan.apex is not None and fan.angles is not None:
+        parts["apex"] = [float(plot.x.share(fan.apex[0])), float(plot.y.share(fan.apex[1]))]
+        parts["angles"] = np.rint(fan.angles % (2 * np.pi) * (4096 / (2 * np.pi))).astype(np.uint16)
+    return parts

@@ -1,0 +1,101 @@
+"""Readouts that follow dials. A plain `str` is escaped on its way out, so users' text stays text."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from boundary_lab.ml.arrays import Ints
+from boundary_lab.picture.dials import Follows, Span, Toggle
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One option a frame, or with `codes`, the option that the frame's code names."""
+
+    follows: Follows
+    options: Sequence["Text"]
+    codes: Ints | None = None
+    otherwise: "Text" = ""  # while a pointer is at nothing
+
+
+@dataclass(frozen=True)
+class Items:
+    """Every item that is inside its spans, one after another."""
+
+    items: Sequence[str]
+    during: Sequence[Span]
+
+
+Text = str | Pick | Items | Sequence["Text"]
+
+
+def html(template: str, *values: object) -> Markup:
+    """Our own markup, with each {} filled by an escaped value."""
+    return Markup(template).format(*values)
+
+
+def inside(tag: str, *content: Text, css: str = "") -> Text:
+    return [html('<{} class="{}">', tag, css) if css else html("<{}>", tag), *content, html("</{}>", tag)]
+
+
+def if_on(toggle: Toggle, text: Text, otherwise: Text = "") -> Pick:
+    return Pick(toggle.name, [otherwise, text])
+
+
+def button(label: str, css: str = "", /, **settings: str) -> Markup:
+    """Changes settings, where "" returns one to its default.
+
+    The browser does it alone if a slider or a sibling picture has those values. If not, it asks Python,
+    and an export leaves the button out.
+    """
+    return html('<button type="button" class="{}" data-set="{}">{}</button>', css, json.dumps(settings), label)
+
+
+def button_with(content: Text, css: str = "", /, **settings: str) -> Text:
+    """A `button` that holds more than a label."""
+    opening, closing, _ = button("", css, **settings).rpartition(Markup("</button>"))
+    return [opening, content, closing]
+
+
+def copyable(text: Text) -> Text:
+    """Preformatted text with a button that copies it."""
+    opening = html('<div class="copyable"><button type="button" data-copy>Copy</button><pre tabindex="0">')
+    return [opening, text, html("</pre></div>")]
+
+
+def glyph(number: int) -> Markup:
+    """A class's marker, in its colour."""
+    return Markup(f'<i class="glyph c{int(number)}"></i>')
+
+
+def class_name(number: int, names: Sequence[str]) -> Markup:
+    return html('<span class="class-name">{}{}</span>', glyph(number), names[number])
+
+
+def share_bar(counts: Ints) -> Markup:
+    """Class counts as one divided bar."""
+    parts = (f'<i class="c{c}" style="flex:{counts[c]}"></i>' for c in np.flatnonzero(counts))
+    return Markup(f'<span class="bar">{"".join(parts)}</span>')
+
+
+def percent(share: float) -> str:
+    """Never rounds a few to none, or most to all."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number to a few significant digits, but with all its whole part."""
+    if value != 0 and not 1e-4 <= abs(value) < 1e16:
+        return f"{value:.{digits}g}".replace("-", "−", value < 0)
+    places = max(0, digits - 1 - int(np.floor(np.log10(abs(value))))) if value else 0
+    text = f"{value + 0.0:.{places}f}"
+    return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,51 @@
+"""k-NN on the plane: its regions for every k, and the rings on its mistakes."""
+
+import numpy as np
+
+from boundary_lab.fits.knn import K_CAP, KnnFit
+from boundary_lab.ml.arrays import Ints
+from boundary_lab.ml.knn import Knn
+from boundary_lab.picture.dials import REGIONS, Slider, while_on
+from boundary_lab.picture.layers import Layer, Raster
+from boundary_lab.picture.text import figure
+from boundary_lab.plots.plane import Plane
+from boundary_lab.settings.shared import KnnSettings
+
+CELLS = 400
+PAIRS = 250_000_000  # cell-point pairs to spend on one very large k
+FEW_EXTRA = 160  # a k up to here is as cheap as those below the cap
+
+
+def k_slider(ks: Ints, frame: int, rows: int) -> Slider:
+    texts = [f"k = {k:,}" + " = n" * (k == rows) for k in ks.tolist()]
+    hint = f"odd k up to {K_CAP}" if rows > K_CAP + 1 else ""
+    return Slider("k", texts, frame, {"k": [str(k) for k in ks.tolist()]}, hint=hint)
+
+
+def knn_regions(model: Knn, plane: Plane, ks: Ints, cells: int = CELLS) -> list[Raster]:
+    """One raster for the usual k, and a coarser one for each k so large that a fine one would keep a class waiting."""
+    rows, uniform = len(model.y), model.rules.weights == "uniform"
+    usual = int(np.searchsorted(ks, FEW_EXTRA, side="right"))
+    if model.rules.metric == "cosine" and model.x.shape[1] > 2:
+        cells = int(np.clip((PAIRS * 8 / (rows * model.x.shape[1])) ** 0.5, 40, cells))
+    rasters = []
+    for first, stop in [(0, usual), *((frame, frame + 1) for frame in range(usual, len(ks)))]:
+        k = int(ks[stop - 1])
+        side = cells if not first else 4 if uniform and k == rows else int(np.clip((PAIRS / 2 / k) ** 0.5, 40, cells))
+        found = model.regions(plane.grid(side), ks[first:stop])
+        even = 1 / max(model.n_classes, 2)
+        strength = (found.share - np.float32(even)) / np.float32(1 - even)
+        rasters.append(Raster(found.winner, "k", first, fill=0.36, strength=strength, during=[while_on(REGIONS)]))
+    return rasters
+
+
+def knn_mistakes(fit: KnnFit, plane: Plane) -> list[Layer]:
+    train, held = plane.train_drawn, plane.held_drawn
+    return plane.mistakes("k", fit.train_predicted[:, train] != fit.data.train.y[train], fit.held_predicted[:, held] != fit.data.held.y[held])
+
+
+def knn_conventions(settings: KnnSettings) -> str:
+    scale = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}[settings.scale]
+    weights = {"uniform": "", "inverse": ", votes weighted by 1/d", "gaussian": f", Gaussian weights with σ = {figure(settings.bandwidth)}"}
+    ties = "the nearest neighbour's class" if settings.ties == "nearest" else "the first class"
+    return f"{settings.metric.capitalize()} distance, {scale}{weights[settings.weights]}. Tied votes go to {ties}."

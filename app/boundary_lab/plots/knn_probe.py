@@ -1,0 +1,115 @@
+"""The test point: its neighbours, the ring through the k-th, and their vote.
+
+Python answers ahead for a lattice of spots, which the pointer snaps to, and for the pinned point.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from boundary_lab.fits.knn import KnnFit
+from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.ml.distance import Ruler
+from boundary_lab.ml.knn import BATCH
+from boundary_lab.ml.voting import Vote
+from boundary_lab.picture.dials import Pointer, one_each
+from boundary_lab.picture.layers import Fan, Hotspots, Layer
+from boundary_lab.picture.text import Pick, Text, class_name, figure, html
+from boundary_lab.plots.knn_plane import FEW_EXTRA
+from boundary_lab.plots.plane import Plane, test_point
+
+POINTER = "spot"
+MOST_SPOTS = 28 * 28
+MOST_CLASSES_TALLIED = 4
+TURN = np.linspace(0, 2 * np.pi, 73)
+UNIT_BALLS = {
+    "euclidean": np.column_stack([np.cos(TURN), np.sin(TURN)]),
+    "manhattan": np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)], float),
+    "chebyshev": np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)], float),
+}
+
+
+@dataclass(frozen=True)
+class Probe:
+    spots: Floats  # (spots, features). A pinned point comes last
+    pointer: Pointer
+    hotspots: Hotspots
+    fan: Fan
+    marker: list[Layer]
+    where: Text  # the spot's coordinates
+    tally: Text
+
+
+def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
+    data, model, ks = fit.data, fit.model, fit.ks
+    pinned = data.pinned(point)
+    spots_allowed = min(MOST_SPOTS, BATCH // max(model.depth(ks), 1))
+    across = int(spots_allowed**0.5) if plane.up is not None else min(spots_allowed, 120)
+    up = across if plane.up is not None else 1
+    x, y = (axis.ravel() for axis in np.meshgrid(plane.x.centres(across), plane.y.centres(up)))
+    half_x, half_y = (plane.x.high - plane.x.low) / across / 2, (plane.y.high - plane.y.low) / up / 2
+    hotspots = Hotspots(POINTER, x - half_x, x + half_x, y - half_y, y + half_y, np.arange(len(x)))
+    if pinned is not None:
+        x, y = np.append(x, pinned[0, 0]), np.append(y, 0.5 if plane.up is None else pinned[0, 1])
+    spots = data.on_plane(np.column_stack([x, y]))
+
+    drawn = int(ks[ks <= FEW_EXTRA][-1])
+    found = model.nearest(spots, max(drawn, model.depth(ks)))
+    vote = model.vote(spots, ks, found)
+    targets, members = np.unique(found.index[:drawn].T, return_inverse=True)
+    weighted = model.rules.weights != "uniform"
+    reach = np.where(ks <= len(found.distance), found.distance[np.minimum(ks, len(found.distance)) - 1].T, 0)
+    fan = Fan(
+        POINTER, "k", x, y, *plane.positions(data.train[model.order[targets]]), members, np.where(ks <= drawn, ks, 0),
+        model.weigh(found.distance[:drawn]).T if weighted else None, **_outline(model.ruler, plane, spots, reach),
+    )
+    digits = [3 + max(0, int(np.log10(max(abs(a.low), abs(a.high)) / (a.high - a.low)))) for a in (plane.x, plane.y)]
+    where = [", ".join(map(figure, spot[:2], digits)) for spot in spots.tolist()]
+    return Probe(
+        spots,
+        Pointer(POINTER, [-1 if pinned is None else len(x) - 1]),
+        hotspots,
+        fan,
+        test_point(x, y, [one_each(POINTER, len(x))]),
+        Pick(POINTER, [f"({text})" for text in where]),
+        _tally(vote, fit, weighted),
+    )
+
+
+def _outline(ruler: Ruler, plane: Plane, spots: Floats, reach: Floats) -> dict[str, Any]:
+    """The neighbourhood in its true shape. A slice through more features has none that passes through the k-th."""
+    if len(ruler.varies) > 2 or not ruler.varies.all():
+        return {}
+    if ruler.metric != "cosine":
+        if plane.up is not None:
+            return {"ring": UNIT_BALLS[ruler.metric] * ruler.spread, "reach": reach}
+        tall = 1 / max(float(reach[reach > 0].min(initial=1e300)), float(reach.max()) / 4000, 1e-300)
+        return {"ring": UNIT_BALLS["chebyshev"] * [ruler.spread[0], tall], "reach": reach}
+    if plane.up is None:
+        return {}
+    # Cosine distance is an angle at the origin, so the neighbourhood is a wedge.
+    along, upward = ruler.scaled(list(spots.T))
+    edges = np.arctan2(upward, along)[:, None, None] + np.arccos(np.clip(1 - reach, -1, 1))[..., None] * [-1, 1]
+    stretch = ruler.spread / [plane.x.high - plane.x.low, plane.y.high - plane.y.low]
+    return {"apex": tuple(ruler.centre), "angles": np.arctan2(np.sin(edges) * stretch[1], np.cos(edges) * stretch[0])}
+
+
+def _tally(vote: Vote, fit: KnnFit, weighted: bool) -> Text:
+    """The leading classes with their votes, and the verdict."""
+    names, follows = fit.data.shown_classes, (POINTER, "k")
+    named = [class_name(c, names) for c in range(len(names))]
+    amounts: Ints = np.rint(100 * vote.shares()).astype(int) if weighted else vote.tally.astype(int)
+    amounts = amounts.transpose(1, 2, 0).reshape(len(names), -1)
+    which = np.broadcast_to(np.arange(len(names))[:, None], amounts.shape)
+    if len(names) > MOST_CLASSES_TALLIED:
+        which = np.argsort(-amounts, axis=0, kind="stable")[:MOST_CLASSES_TALLIED]
+        amounts = np.take_along_axis(amounts, which, axis=0)
+    parts: list[Text] = []
+    for classes, votes in zip(which, amounts, strict=True):
+        occurs = np.bincount(votes) > 0
+        unit = "%" if weighted else ""
+        counts = [html("<b>{}</b> for ", f"{n:,}{unit}") for n in np.flatnonzero(occurs)]
+        parts += [html('<span class="votes">'), Pick(follows, counts, (np.cumsum(occurs) - 1)[votes]), Pick(follows, named, classes), html("</span>")]
+    verdicts = [html("→ predicts <b>{}</b>{}", name, tie) for tie in ("", ", settled by a tie rule") for name in named]
+    return [*parts, html('<span class="votes">'), Pick(follows, verdicts, (vote.winner + len(names) * vote.tied).T.ravel()), html("</span>")]

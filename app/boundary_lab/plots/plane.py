@@ -1,0 +1,239 @@
+"""The plane: two features as axes, the rows as points, and what is known to be true."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from contourpy import contour_generator
+
+from boundary_lab.datasets.dataset import Dataset, Feature, Rows
+from boundary_lab.fits.scores import Folds
+from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, random_stream
+from boundary_lab.ml.distance import Ruler
+from boundary_lab.picture.dials import VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
+from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
+from boundary_lab.picture.page import Axis, Handles, Layout, Numbers, Picture, Plot
+from boundary_lab.picture.text import Text, class_name, figure, html, if_on, inside
+
+MOST_TRAIN_DRAWN, MOST_HELD_DRAWN, MOST_LISTED = 1_000, 300, 100
+MOST_STRETCH = 4.0  # to keep circles round, an axis grows at most this much beyond its rows
+
+TRUTH = Toggle("truth", "True boundary")
+HELD_POINTS = Toggle("held", "Validation points")
+MISTAKES = Toggle("mistakes", "Rings on mistakes")
+
+
+@dataclass(frozen=True)
+class Plane:
+    data: Dataset
+    across: int  # a feature's number
+    up: int | None  # none when there is only one feature
+    x: Axis
+    y: Axis
+    aspect: float | None = None
+
+    @classmethod
+    def of(cls, data: Dataset, across: int = 0) -> Self:
+        up = None if len(data.features) == 1 else int(across == 0)
+        y = Axis(0, 1, "", "hidden") if up is None else feature_axis(data.features[up])
+        return cls(data, across, up, feature_axis(data.features[across]), y)
+
+    def to_scale(self, ruler: Ruler, widest: float = 1.25) -> Self:
+        """Widen one axis until equal distances look equal, unless that would flatten the points."""
+        if self.up is None or not ruler.varies[:2].all():
+            return self
+        shape = float((self.x.high - self.x.low) / ruler.spread[0] / ((self.y.high - self.y.low) / ruler.spread[1]))
+        aspect = min(max(shape, 1.0), widest)
+        if max(shape / aspect, aspect / shape) > MOST_STRETCH:
+            return self
+        return replace(self, x=_widened(self.x, aspect / shape), y=_widened(self.y, shape / aspect), aspect=aspect)
+
+    @cached_property
+    def train_drawn(self) -> Ints:
+        return _sample(self.data.train, MOST_TRAIN_DRAWN, self.data.first_drawn_id)
+
+    @cached_property
+    def held_drawn(self) -> Ints:
+        return _sample(self.data.held, MOST_HELD_DRAWN, self.data.first_drawn_id)
+
+    @property
+    def mark_size(self) -> float:
+        return float(np.interp(len(self.train_drawn), [30, 100, 300, 1000], [6.5, 5.2, 4.0, 2.7]))
+
+    def positions(self, rows: Rows) -> tuple[Floats, Floats]:
+        """Where rows are drawn. They are spread out within a category's band, or along a missing axis."""
+        spread = [(rows.ids * step) % 1 - 0.5 for step in (0.7548776662, 0.5698402910)]
+        placed = []
+        for side, f in enumerate((self.across, self.up)):
+            if f is None:
+                x = np.concatenate([self.data.train.x[:, 0], self.data.held.x[:, 0]])
+                in_a_row = len(x) <= 30 and len(np.unique(x)) == len(x)
+                placed.append(0.5 + spread[side] * (0 if in_a_row else 0.8))
+            else:
+                placed.append(rows.x[:, f] + (0 if self.data.features[f].values is None else 0.7 * spread[side]))
+        return placed[0], placed[1]
+
+    def marks(self, rows: Rows, **style: Any) -> Marks:
+        return Marks(*self.positions(rows), **({"color": rows.y, "shape": rows.y, "size": self.mark_size} | style))
+
+    def points(self) -> list[Layer]:
+        """Validation points hollow, and training points solid on top."""
+        held = self.data.held[self.held_drawn]
+        hollow = self.marks(held, hollow=True, size=min(self.mark_size * 0.8, 3.8), width=1.2, during=[while_on(HELD_POINTS)])
+        return [hollow, self.marks(self.data.train[self.train_drawn])]
+
+    def mistakes(self, follows: Follows, train_wrong: Bools, held_wrong: Bools) -> list[Layer]:
+        """Rings, from (frames, rows) masks over the rows in `train_drawn` and `held_drawn`."""
+        layers: list[Layer] = []
+        also = [while_on(VALIDATION), while_on(HELD_POINTS)]
+        for rows, wrong, size, width, spans in (
+            (self.data.held[self.held_drawn], held_wrong, min(self.mark_size * 0.8, 3.8) + 3.6, 1.0, also),
+            (self.data.train[self.train_drawn], train_wrong, self.mark_size + 3.8, 1.5, []),
+        ):
+            which, span = runs(follows, wrong)
+            during = [span, while_on(MISTAKES), *spans]
+            layers.append(self.marks(rows[which], color="wrong", shape=0, hollow=True, size=size, width=width, during=during))
+        return layers
+
+    def grid(self, cells: int) -> list[Floats]:
+        """One array a feature, which broadcast to (height, width). Features not shown sit at their typical value."""
+        columns = [np.full((1, 1), value) for value in self.data.typical]
+        columns[self.across] = self._centres(self.x, self.across, cells)[None, :]
+        if self.up is not None:
+            columns[self.up] = self._centres(self.y, self.up, cells)[:, None]
+        return columns
+
+    def grid_rows(self, cells: int) -> tuple[Floats, tuple[int, ...]]:
+        """The same grid as (cells, features), and its (height, width)."""
+        columns = np.broadcast_arrays(*self.grid(cells))
+        return np.stack(columns).reshape(len(columns), -1).T, columns[0].shape
+
+    def _centres(self, axis: Axis, feature: int, cells: int) -> Floats:
+        return axis.centres(cells) if self.data.features[feature].values is None else np.rint(axis.centres(cells))
+
+    @cached_property
+    def truth(self) -> list[Layer]:
+        """The true boundary, dashed, where the generator's rule is known."""
+        truth = self.data.truth
+        if truth is None or not truth.is_known or self.up is None or not self.data.classes:
+            return []
+        cells = 90 if truth.generator.noise_is == "scatter" else 300
+        rows, shape = self.grid_rows(cells)
+        chance = truth.chance(rows).reshape(shape)
+        contours = contour_generator(self.x.centres(cells), self.y.centres(cells), chance, line_type="Separate")
+        lines = [_smoothed(np.asarray(line), cells // 100).T for line in contours.lines(0.5)]
+        return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=[while_on(TRUTH)])] if lines else []  # type: ignore[arg-type]
+
+    def fold_marks(self, folds: Folds | None) -> tuple[list[Slider], list[Layer]]:
+        """A slider that boxes the points which one fold holds out."""
+        if folds is None:
+            return [], []
+        texts = ["no fold shown", *(f"fold {i} holds out {size}" for i, size in enumerate(folds.sizes.tolist(), 1))]
+        rows, span = self.data.train[self.train_drawn], at("fold", folds.fold_of[self.train_drawn] + 1)
+        boxes = self.marks(rows, color="valid", shape=2, hollow=True, size=self.mark_size + 6, width=2.2, during=[span])
+        return [Slider("fold", texts, 0, {})], [boxes]
+
+    @property
+    def toggles(self) -> list[Toggle]:
+        return [*([TRUTH] if self.truth else []), *([HELD_POINTS] if len(self.data.held) else []), MISTAKES]
+
+    def legend(self, *, held: bool = True, mistakes: bool = True, truth: bool = True) -> Text:
+        entries: list[Text] = [class_name(c, self.data.shown_classes) for c in range(self.data.n_classes)]
+        if held and len(self.data.held):
+            entries.append(if_on(HELD_POINTS, key("hollow", "validation")))
+        if mistakes:
+            entries.append(if_on(MISTAKES, key("ring", "mistake")))
+        if truth and self.truth:
+            entries.append(if_on(TRUTH, key("dashed", "true boundary")))
+        return entries
+
+    @property
+    def notes(self) -> list[str]:
+        data, notes = self.data, []
+        others = [f for f in range(len(data.features)) if f not in (self.across, self.up)]
+        if others:
+            where = ", ".join(f"{data.features[f].shown} = {value_text(data.features[f], data.typical[f])}" for f in others[:3])
+            notes.append(f"The plane is a slice at the other features' medians ({where}{', …' * (len(others) > 3)}).")
+        return notes + self.sampling_notes
+
+    @property
+    def sampling_notes(self) -> list[str]:
+        parts = ((self.train_drawn, self.data.train, "training"), (self.held_drawn, self.data.held, "validation"))
+        thinned = [f"{len(drawn):,} of {len(rows):,} {role}" for drawn, rows, role in parts if len(drawn) < len(rows)]
+        return [f"The plane draws {' and '.join(thinned)} points. The numbers use them all."] if thinned else []
+
+    def plot(self, layers: Sequence[Layer], description: Text, *, editable: bool = False, **more: Any) -> Plot:
+        """`editable` offers the drawing tools, where the axes are numbers and the label has classes."""
+        options = {"area": "plane", "aspect": self.aspect, "stacked_height": 340 if self.up is not None else 170} | more
+        handles = self._handles() if editable else None
+        return Plot(x=self.x, y=self.y, layers=layers, description=description, numbers=self._numbers(), handles=handles, **options)
+
+    def _handles(self) -> Handles | None:
+        data = self.data
+        if not data.classes or any(feature.values is not None for feature in data.features):
+            return None
+        rows = [data.train[self.train_drawn], data.held[self.held_drawn]]
+        x, y = np.hstack([self.positions(part) for part in rows])
+        names = [data.names[f] for f in (self.across, self.up) if f is not None]
+        return Handles(x, y, np.concatenate([part.ids for part in rows]), names)
+
+    def _numbers(self) -> Numbers:
+        data = self.data
+        rows = data.train[_sample(data.train, MOST_LISTED, data.first_drawn_id)]
+        shown = [(data.features[f], rows.x[:, f]) for f in (self.across, self.up) if f is not None]
+        columns = {feature.shown: [value_text(feature, value, 5) for value in x.tolist()] for feature, x in shown}
+        label = f"{data.label.name} ({len(rows):,} of {len(data.train):,} training rows)"
+        return columns | {label: [data.shown_classes[y] if data.classes else figure(y, 5) for y in rows.y.tolist()]}
+
+
+def feature_axis(feature: Feature) -> Axis:
+    if feature.values is None:
+        return Axis(feature.low, feature.high, feature.shown)
+    return Axis(feature.low, feature.high, feature.shown, "named", dict(enumerate(feature.values)))
+
+
+def value_text(feature: Feature, value: float, digits: int = 3) -> str:
+    return figure(value, digits) if feature.values is None else feature.values[int(value)]
+
+
+def key(kind: str, meaning: str) -> Text:
+    """A legend entry. `kind` is hollow, ring, dashed, line or hatched."""
+    return inside("span", html('<i class="key {}"></i>', kind), meaning, css="class-name")
+
+
+def test_point(x: Array, y: Array, during: Sequence[Span] = ()) -> list[Layer]:
+    """The same mark for a test point in every view."""
+    return [Marks(x, y, size=7, color="paper", during=during), Marks(x, y, size=7, hollow=True, width=2.2, during=during), Marks(x, y, size=2.4, during=during)]
+
+
+def empty_picture(data: Dataset) -> Picture:
+    """A plane to draw on, for data with no training rows."""
+    plane = Plane.of(data)
+    middle = Labels(plane.x.centres(1), plane.y.centres(1), ["Click or tap to add a point"], color="muted", size=18)
+    plot = plane.plot([*plane.points(), middle], "An empty plane.", editable=True, aspect=1.0)
+    sentence = "There are no training points yet. Pick a class, and add some."
+    return Picture(sentence=sentence, layout=Layout(["plane"], "1fr"), blocks=[plot], legend=plane.legend(mistakes=False))
+
+
+def _widened(axis: Axis, factor: float) -> Axis:
+    extra = (axis.high - axis.low) * max(factor - 1, 0) / 2
+    return replace(axis, low=axis.low - extra, high=axis.high + extra)
+
+
+def _sample(rows: Rows, most: int, first_drawn_id: int) -> Ints:
+    """Positions of the rows to draw. It goes by their ids, so an edit does not change the others."""
+    if len(rows) <= most:
+        return np.arange(len(rows))
+    luck = random_stream(0, "drawn").random_sample(rows.ids.max() + 1)[rows.ids]
+    return np.sort(np.argpartition(np.where(rows.ids >= first_drawn_id, -1, luck), most)[:most])
+
+
+def _smoothed(line: Floats, reach: int) -> Floats:
+    """Evens out the grid's steps along a contour, and drops the points that then add nothing."""
+    if not reach or len(line) <= 4 * reach:
+        return line
+    padded = np.pad(line, ((reach, reach), (0, 0)), "edge")
+    smooth = np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=2)
+    return np.vstack([line[0], smooth[reach:-1:reach], line[-1]])

@@ -1,0 +1,108 @@
+"""Questions, answers and whole trees in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from boundary_lab.datasets.dataset import Dataset
+from boundary_lab.fits.nodes import branch_values, has_a_branch_for_each
+from boundary_lab.ml.splits import TreeRules
+from boundary_lab.ml.tree import Tree
+from boundary_lab.picture.text import count, figure
+
+SIGNS = {"le": ("≤", ">"), "lt": ("<", "≥")}
+CRITERIA = {"entropy": "Entropy", "gini": "Gini impurity", "error": "Misclassification", "variance": "Variance"}
+THRESHOLDS = {
+    "midpoints": "at midpoints",
+    "observed": "at observed values",
+    "grid": "on an 11-point grid",
+    "changes": "at midpoints where the class changes",
+}
+
+
+def threshold_text(threshold: float, below: float, above: float) -> str:
+    """With enough digits to lie between the nearest training values, as the real threshold does."""
+    exact = float(f"{threshold:.5g}") == threshold
+    for digits in range(5 if exact else 3, 17):
+        text = figure(threshold, digits)
+        shown = float(text.replace("−", "-"))
+        if shown == threshold or (below < shown < above and abs(shown - threshold) <= (above - below) / 20):
+            return text
+    return repr(threshold).replace("-", "−", threshold < 0)
+
+
+def subset_text(values: Sequence[str], *, negated: bool = False) -> str:
+    """What follows a category's name."""
+    if len(values) == 1:
+        return f" is {'not ' * negated}{values[0]}"
+    return f" is {'not ' * negated}in {{{', '.join(values)}}}"
+
+
+def tree_conventions(rules: TreeRules, data: Dataset) -> str:
+    text = CRITERIA[rules.criterion] + " in bits" * (rules.criterion == "entropy") + ", by gain ratio" * (rules.rank == "ratio")
+    if any(feature.values is None for feature in data.features):
+        text += f". Questions read x {SIGNS[rules.test][0]} θ, {THRESHOLDS[rules.thresholds]}"
+    if any(feature.values is not None for feature in data.features):
+        text += ". A value that a node never saw follows its largest branch"
+    return text + "."
+
+
+@dataclass(frozen=True)
+class Wording:
+    tree: Tree
+    data: Dataset
+
+    @cached_property
+    def _thresholds(self) -> dict[int, str]:
+        return {}
+
+    def feature(self, node: int) -> str:
+        return self.data.features[self.tree.feature[node]].shown
+
+    def comparison(self, node: int, answer: int = 0) -> str:
+        """What follows the feature's name, for one of a node's branches."""
+        tree = self.tree
+        if node in tree.branch:
+            each = has_a_branch_for_each(tree, node)
+            values = branch_values(tree, self.data, tree.first_child[node] + (answer if each else 0))
+            return subset_text(values, negated=bool(answer) and not each)
+        if node not in self._thresholds:
+            self._thresholds[node] = threshold_text(float(tree.threshold[node]), *tree.gap[node].tolist())
+        return f" {SIGNS[tree.rules.test][answer]} {self._thresholds[node]}"
+
+    def question(self, node: int) -> str:
+        return self.feature(node) + ("" if has_a_branch_for_each(self.tree, node) else self.comparison(node)) + "?"
+
+    def answer(self, child: int) -> str:
+        """The label on the edge into a node."""
+        parent = int(self.tree.parent[child])
+        if has_a_branch_for_each(self.tree, parent):
+            return branch_values(self.tree, self.data, child)[0]
+        return "yes" if child == self.tree.first_child[parent] else "no"
+
+    def condition(self, child: int) -> str:
+        """What is true of the rows that take the edge into a node."""
+        parent = int(self.tree.parent[child])
+        return self.feature(parent) + self.comparison(parent, int(child - self.tree.first_child[parent]))
+
+    def conditions(self, node: int) -> str:
+        """All that is true of a node's rows. A bound that a later one tightens is left out."""
+        tree, latest = self.tree, {}
+        for child in tree.ancestry(node)[1:]:
+            parent = int(tree.parent[child])
+            latest[child if parent in tree.branch else (tree.feature[parent], child - tree.first_child[parent])] = child
+        return " and ".join(self.condition(child) for child in latest.values())
+
+    def prediction(self, node: int) -> str:
+        value = self.tree.prediction[node]
+        return self.data.shown_classes[value] if self.data.classes else figure(float(value))
+
+    def support(self, node: int) -> str:
+        rows = count(int(self.tree.rows[node]), "row")
+        return f"{np.max(self.tree.counts[node]):,} of {rows}" if self.data.classes else f"mean of {rows}"
+
+    def rule(self, leaf: int) -> str:
+        start = f"If {self.conditions(leaf)}, then" if leaf else "Always"
+        return f"{start} predict {self.prediction(leaf)} ({self.support(leaf)})."

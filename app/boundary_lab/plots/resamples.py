@@ -1,0 +1,26 @@
+"""Variance made visible: the boundaries that other training sets would have given."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from boundary_lab.datasets.dataset import Dataset, Rows
+from boundary_lab.fits.scores import resamples
+from boundary_lab.ml.arrays import Ints
+from boundary_lab.picture.layers import Layer, Raster
+from boundary_lab.picture.text import Pick, Text, percent
+
+CELLS = 160
+
+
+def resampled_boundaries(
+    slider: str, data: Dataset, count: int, seed: int, regions: Callable[[Rows], Ints]
+) -> tuple[list[Layer], Text]:
+    """`regions` fits some rows and gives (frames, height, width) classes. Returns the lines and a caption."""
+    if not count:
+        return [], ""
+    stack = np.array([regions(rows) for rows in resamples(data, count, seed)])
+    disputed = (stack != stack[0]).any(axis=0).mean(axis=(1, 2))
+    kind = "fresh samples" if data.truth else "bootstrap samples"
+    caption = [f"Thin lines: {count} {kind}. They disagree on {percent(share)} of the plane. " for share in disputed]
+    return [Raster(cells, slider, fill=0, color="valid", alpha=0.6, width=1.2) for cells in stack], Pick(slider, caption)

@@ -1,0 +1,146 @@
+"""A tree that grows or shrinks along a slider, and the readouts that go with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from boundary_lab.datasets.dataset import Dataset
+from boundary_lab.fits.nodes import path_of
+from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.ml.tree import Tree
+from boundary_lab.picture.dials import Pointer, Span
+from boundary_lab.picture.page import Card
+from boundary_lab.picture.text import Items, Pick, Text, button, class_name, copyable, html, inside
+from boundary_lab.plots.questions import Wording
+
+POINTER = "node"
+MOST_RULES = 300
+MOST_EXPLAINED = 500
+
+
+@dataclass(frozen=True)
+class TreeFrames:
+    """Each node asks its question from frame `first` to frame `last`, inside its parent's span.
+
+    Either every span runs to the last frame, and the tree grows, or every span starts at 0, and it shrinks.
+    """
+
+    tree: Tree
+    data: Dataset
+    slider: str
+    count: int
+    first: Ints
+    last: Ints
+
+    @classmethod
+    def growing(cls, tree: Tree, data: Dataset, slider: str, count: int, asks_from: Ints) -> Self:
+        return cls(tree, data, slider, count, np.minimum(asks_from, count), np.full(len(tree), count - 1))
+
+    @classmethod
+    def shrinking(cls, tree: Tree, data: Dataset, slider: str, count: int, asks_until: Ints) -> Self:
+        """`asks_until` is the last frame in which a node asks, or −1."""
+        return cls(tree, data, slider, count, np.zeros(len(tree), int), asks_until)
+
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.tree, self.data)
+
+    def asks(self, frame: int) -> Bools:
+        return np.asarray((self.first <= frame) & (frame <= self.last))
+
+    @cached_property
+    def present(self) -> tuple[Ints, Ints]:
+        """Each node's first and last frame in the tree."""
+        first, last = self.first[self.tree.parent], self.last[self.tree.parent]
+        first[0], last[0] = 0, self.count - 1
+        return first, last
+
+    @cached_property
+    def as_leaf(self) -> tuple[Ints, Ints]:
+        """Each node's first and last frame as a leaf."""
+        first, last = self.present
+        asks = self.first <= self.last
+        later = asks & (self.first == first) & (self.last < last)
+        return np.where(later, self.last + 1, first), np.where(asks & ~later, self.first - 1, last)
+
+    def span(self, frames: tuple[Ints, Ints], nodes: Ints) -> Span:
+        return Span(self.slider, frames[0][nodes], frames[1][nodes])
+
+    def leaves_of(self, x: Floats) -> Ints:
+        """(frames, rows): the leaf that each row falls in."""
+        node = self.tree.leaf_of(x)
+        leaves = np.zeros((self.count, len(x)), np.intp)
+        frames = np.arange(self.count)[:, None]
+        rows = np.arange(len(x))
+        while len(rows):
+            here = (self.as_leaf[0][node] <= frames) & (frames <= self.as_leaf[1][node])
+            leaves[:, rows] += here * node
+            rows, node = rows[node > 0], self.tree.parent[node[node > 0]]
+        return leaves
+
+    def pointer(self, point: Floats | None, node: int | None) -> Pointer:
+        """Rests on the test point's leaf, or else on the chosen node for as long as the tree has it."""
+        number = self.tree.preorder[0]
+        if point is not None:
+            return Pointer(POINTER, number[self.leaves_of(point)[:, 0]], self.slider)
+        rest = np.full(self.count, -1)
+        for step in self.tree.ancestry(node) if node else []:
+            rest[self.present[0][step] : self.present[1][step] + 1] = number[step]
+        return Pointer(POINTER, rest, self.slider)
+
+    def on_the_way(self, nodes: Ints) -> Span:
+        """While the pointer is at one of these nodes, or below it."""
+        number, last = self.tree.preorder
+        return Span(POINTER, number[nodes], last[nodes])
+
+    def rule_of_pointer(self, *, explain: bool = True) -> Text:
+        """The path to the node under the pointer, read out as a rule. `explain` adds "Why this cut?"."""
+        tree, words = self.tree, self.words
+        nodes = np.argsort(tree.preorder[0])
+        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in nodes[1:].tolist()]
+        if self.data.classes:
+            names = [class_name(c, self.data.shown_classes) for c in range(self.data.n_classes)]
+            verdict = Pick(POINTER, names, tree.prediction[nodes])
+        else:
+            verdict = Pick(POINTER, [words.prediction(n) for n in nodes.tolist()])
+        rule = [
+            Items(steps, [self.on_the_way(nodes[1:])]),
+            Pick(POINTER, ["With no question, predict ", ", then predict "], np.minimum(nodes, 1)),
+            inside("b", verdict),
+            Pick(POINTER, [f" ({words.support(n)})." for n in nodes.tolist()]),
+        ]
+        hint = inside("span", "Point at a node or at the plane to follow its path. Click to pin it.", css="hint")
+        text = inside("p", Pick(POINTER, [rule], np.zeros(len(tree), int), hint))
+        return [text, self._why_buttons()] if explain and tree.asks[0] else text
+
+    def _why_buttons(self) -> Text:
+        """A node that asks opens its own cut in `split`, and a leaf the cut that made it."""
+        tree = self.tree
+        asking = np.flatnonzero(tree.asks)[:MOST_EXPLAINED]
+        whys = [
+            button("Why this cut?" if node else "Why the first cut?", view="split", node=path_of(tree, self.data, node), feature="", threshold="", subset="", versus="")
+            for node in asking.tolist()
+        ]
+        code = np.full(len(tree), len(asking))
+        code[asking] = np.arange(len(asking))
+        order = np.argsort(tree.preorder[0])
+        own, made_it = code[order], code[np.maximum(tree.parent, 0)][order]
+        # A code for every node in every frame is too much for a huge tree, so there the full tree decides.
+        if len(tree) * self.count > 20_000:
+            return Pick(POINTER, [*whys, ""], np.where(own < len(asking), own, made_it), whys[0])
+        asks = np.array([self.asks(frame)[order] for frame in range(self.count)])
+        return Pick((self.slider, POINTER), [*whys, ""], np.where(asks, own, made_it).ravel(), whys[0])
+
+    def rules(self) -> Card:
+        """The tree in plain words, one rule a leaf."""
+        first, last = self.as_leaf
+        leaves = np.flatnonzero(first <= last)
+        sizes = np.cumsum(np.bincount(first[leaves], minlength=self.count + 1) - np.bincount(last[leaves] + 1, minlength=self.count + 1))
+        short = np.flatnonzero(sizes[: self.count] <= MOST_RULES)
+        leaves = leaves[(first[leaves] <= short.max(initial=-1)) & (last[leaves] >= short.min(initial=self.count))]
+        leaves = leaves[np.argsort(self.tree.preorder[0][leaves])]
+        text = copyable(Items([self.words.rule(leaf) + "\n" for leaf in leaves.tolist()], [self.span(self.as_leaf, leaves)]))
+        too_long = html("<p>This tree has more than {} rules. <code>boundary-lab report tree</code> lists them.</p>", MOST_RULES)
+        return Card("rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules")

@@ -1,0 +1,1 @@
+"""One module or package a view. Each has a `VIEW` record, and none imports another."""

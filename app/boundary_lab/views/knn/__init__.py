@@ -1,0 +1,20 @@
+"""k-nearest neighbours: drag k, and the boundary recolours while the errors move."""
+
+from boundary_lab.view import View
+from boundary_lab.views.knn.numbers import Settings, answer, compute, report
+from boundary_lab.views.knn.picture import draw
+
+VIEW = View(
+    name="knn",
+    title="k-nearest neighbours",
+    menu="k-NN",
+    topic="main",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    answer=answer,
+    data="band",
+    numbers_only=True,
+    controls=("data", "metric", "scale"),
+)

@@ -1,0 +1,20 @@
+"""One split: sweep a threshold, and see gain as the gap between the impurity curve and its chord."""
+
+from boundary_lab.view import View
+from boundary_lab.views.split.numbers import Settings, compute, report
+from boundary_lab.views.split.picture import draw, siblings
+
+VIEW = View(
+    name="split",
+    title="Choosing a split",
+    menu="Split",
+    topic="main",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    siblings=siblings,
+    data="rectangles",
+    controls=("data", "criterion", "thresholds"),
+    about_the_rows=("node", "feature", "threshold", "subset", "versus"),
+)

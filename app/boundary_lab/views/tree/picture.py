@@ -1,0 +1,101 @@
+"""The tree view's picture: the plane, the diagram, a path read out, and error against depth."""
+
+import numpy as np
+
+from boundary_lab.datasets.dataset import Rows
+from boundary_lab.fits.tree import first_depths, grow_on
+from boundary_lab.ml.arrays import Ints
+from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, while_on
+from boundary_lab.picture.layers import Layer, Paths
+from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.text import Text, button, count
+from boundary_lab.plots import resamples
+from boundary_lab.plots.curves import whole_axis
+from boundary_lab.plots.errors import choose_button, error_plot, error_sentence, verdict_on_best
+from boundary_lab.plots.plane import Plane, test_point
+from boundary_lab.plots.questions import tree_conventions
+from boundary_lab.plots.tree_diagram import tree_diagram
+from boundary_lab.plots.tree_frames import TreeFrames
+from boundary_lab.plots.tree_plane import leaf_counts, tree_mistakes, tree_regions
+from boundary_lab.views.tree.numbers import Result, Steps
+
+
+def draw(result: Result) -> Picture:
+    fit, steps, settings = result.fit, result.steps, result.settings
+    data, tree = fit.data, fit.tree
+    frames = TreeFrames.growing(tree, data, "depth", len(steps.depth), steps.asks_from)
+    slider = _slider(steps, result.frame)
+    sentence = error_sentence("depth", [f"A tree with {count(n, 'leaf', 'leaves')}" for n in result.leaves.tolist()], result.scores)
+    plane, point = Plane.of(data), data.pinned(settings.point)
+    has_plane = any(feature.values is None for feature in data.features)
+    fold_slider, fold_marks = plane.fold_marks(fit.scores.folds if has_plane else None)
+    if has_plane:
+        others, about_others = _resampled(result, plane)
+        layers = [
+            *tree_regions(frames, plane, newest=_newest(steps)),
+            *others,
+            *plane.truth,
+            *plane.points(),
+            *tree_mistakes(frames, plane),
+            *fold_marks,
+            *([] if point is None else test_point(point[:, 0], np.array([0.5]) if plane.up is None else point[:, 1])),
+        ]
+        described = ["The plane, cut into one rectangle a leaf. ", sentence]
+        left = plane.plot(layers, described, pins="point", editable=True, caption=about_others)
+    else:
+        left = leaf_counts(frames, ["The training rows in each leaf. ", sentence])
+    chosen = result.node if point is None else int(tree.leaf_of(point)[0])
+    unpin = button("Unpin", "link", point="", node="") if point is not None or result.node else ""
+    depths = [str(depth) for depth in range(fit.deepest + 1)]
+    verdict = verdict_on_best([f"depth {depth}" for depth in depths], fit.scores, fit.fresh_error)
+    return Picture(
+        sentence=sentence,
+        layout=Layout(["plane diagram diagram", "plane curve path"], "11fr 9fr 6fr", "1fr minmax(0, 0.52fr)"),
+        blocks=[left, tree_diagram(frames, chosen), Card("path", [frames.rule_of_pointer(), unpin]), _curve(result, verdict)],
+        sliders=[slider, *fold_slider],
+        toggles=[*([REGIONS, *plane.toggles] if has_plane else []), *([VALIDATION] if fit.scores.best is not None else [])],
+        pointers=[frames.pointer(point, result.node)],
+        actions=choose_button("depth", fit.scores, depth=depths, cuts=[""] * len(depths)),
+        legend=plane.legend(held=has_plane, mistakes=has_plane),
+        folds=[frames.rules()],
+        conventions=tree_conventions(tree.rules, data),
+        notes=plane.notes if has_plane else [],
+    )
+
+
+def _slider(steps: Steps, frame: int) -> Slider:
+    rows = list(zip(steps.depth.tolist(), steps.cuts.tolist(), steps.of.tolist(), strict=True))
+    texts = [f"depth {depth}" + f", cut {cuts} of {of}" * (cuts < of) for depth, cuts, of in rows]
+    settings = {"depth": [str(depth) for depth, _, _ in rows], "cuts": [str(cuts) * (cuts < of) for _, cuts, of in rows]}
+    return Slider("depth", texts, frame, settings, steps.stops.tolist())
+
+
+def _newest(steps: Steps) -> tuple[Ints, Ints]:
+    """A cut stands out until its depth is complete."""
+    first = np.minimum(steps.asks_from, len(steps.depth))
+    return first, np.append(steps.stops[steps.depth], -1)[first]
+
+
+def _curve(result: Result, verdict: Text) -> Plot:
+    fit, steps = result.fit, result.steps
+    depths = np.arange(fit.deepest + 1)
+    at_frame = steps.depth - (steps.of - steps.cuts) / np.maximum(steps.of, 1)
+    behind = []
+    if result.settings.alpha and (unpruned := result.unpruned.scores.deciding_error) is not None:
+        behind.append(Paths(depths, unpruned, color="valid", alpha=0.5, dash=(2, 3), during=[while_on(VALIDATION)]))
+        verdict = [verdict, " Dotted: unpruned."]
+    axis = whole_axis(0, fit.deepest, "depth")
+    return error_plot("depth", axis, depths, fit.scores, fit.data, frames=(at_frame, result.scores), behind=behind, caption=verdict, stacked_height=220)
+
+
+def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
+    fit, settings = result.fit, result.settings
+
+    def regions(sample: Rows) -> Ints:
+        rows, shape = plane.grid_rows(resamples.CELLS)
+        tree = grow_on(fit.data, sample, fit.tree.rules)
+        asks_from = first_depths(tree, settings.alpha)
+        by_depth = [tree.predict(rows, asks_from <= depth).astype(np.uint8) for depth in range(fit.deepest + 1)]
+        return np.array(by_depth)[result.steps.depth].reshape(-1, *shape)
+
+    return resamples.resampled_boundaries("depth", fit.data, settings.resamples, settings.seed, regions)
