@@ -24,8 +24,8 @@ class Explorer:
         Path(path).write_text(self.page, encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        style = "width:100%;height:720px;border:0"
-        return f'<iframe title="Boundary Lab" style="{style}" allow="fullscreen" srcdoc="{html.escape(self.page)}"></iframe>'
+        frame = 'title="Boundary Lab" style="width:100%;height:720px;border:0" allow="fullscreen"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.page)}"></iframe>'
 
     def __repr__(self) -> str:
         return f"<Boundary Lab page of {len(self.page) // 1000:,} kB. Show it in a notebook, or call .save(path).>"
@@ -67,6 +67,8 @@ def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -
 
 def _from_keywords(view: str, data: Any, settings: dict[str, Any]) -> tuple[State, Own]:
     validation = settings.get("validation")
-    is_share = isinstance(validation, Real | None) or (isinstance(validation, str) and validation.replace(".", "").isdigit())
+    is_share = isinstance(validation, Real | None) or (
+        isinstance(validation, str) and validation.replace(".", "").isdigit()
+    )
     rows = None if is_share else settings.pop("validation")
     return gather(view, data, rows, {name: written(value) for name, value in settings.items()})

@@ -103,7 +103,9 @@ def _export(options: argparse.Namespace) -> None:
         if options.view == "all":
             pages = {options.output / name: page for name, page in export_site(state, own)}
         else:
-            tour = options.tour and read_tour(Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name)
+            tour = options.tour and read_tour(
+                Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name
+            )
             pages = {options.output: export_page(state, own, tour)}
         for given in (options.data, options.validation, options.tour):
             if given and Path(given).resolve() in map(Path.resolve, pages):

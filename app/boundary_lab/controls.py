@@ -45,7 +45,9 @@ def describe_controls(study: Study) -> list[Control]:
     controls: list[Control] = [] if "data" in study.view.unused else [picker]
     for name, parameter in parameters(type(study.settings)).items():
         if parameter.label and name not in study.view.unused and _has_an_effect(name, study):
-            group = "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
+            group = (
+                "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
+            )
             about = {"name": name, "label": parameter.label, "doc": parameter.doc.replace("`", ""), "group": group}
             controls.append(about | _field(parameter, study))
     return [control | {"main": main.index(control["name"]) if control["name"] in main else -1} for control in controls]
@@ -80,13 +82,29 @@ def _field(parameter: Any, study: Study) -> Control:
     if parameter.name == "sheet":
         return _choice(value, ["", *table.sheets])
     if parameter.name == "features":
-        return {"kind": "features", "value": data.names, "options": [name for name in table.names if name != data.label.name]}
+        return {
+            "kind": "features",
+            "value": data.names,
+            "options": [name for name in table.names if name != data.label.name],
+        }
     if isinstance(parameter, param.Selector):
-        return {"kind": "choice", "value": value, "options": [(option, OPTION_NAMES.get(option, option)) for option in parameter.objects]}
+        return {
+            "kind": "choice",
+            "value": value,
+            "options": [(option, OPTION_NAMES.get(option, option)) for option in parameter.objects],
+        }
     if isinstance(parameter, param.Boolean):
         return {"kind": "switch", "value": value}
-    examples = {"axis_names": ", ".join(data.names), "class_names": ", ".join(data.classes[:20]), "title": study.view.title}
-    return {"kind": "number" if isinstance(parameter, param.Number) else "text", "value": value, "example": examples.get(parameter.name, "")}
+    examples = {
+        "axis_names": ", ".join(data.names),
+        "class_names": ", ".join(data.classes[:20]),
+        "title": study.view.title,
+    }
+    return {
+        "kind": "number" if isinstance(parameter, param.Number) else "text",
+        "value": value,
+        "example": examples.get(parameter.name, ""),
+    }
 
 
 def _choice(value: str, options: list[str]) -> Control:

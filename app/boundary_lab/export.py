@@ -20,7 +20,9 @@ def export_page(state: State, own: Own, tour: Tour | None = None) -> str:
     return page_of(*sheets_for(state, own, tour))
 
 
-def page_of(sheets: list[Sheet], current: int, links: Mapping[str, str] | None = None, messages: list[str] | None = None) -> str:
+def page_of(
+    sheets: list[Sheet], current: int, links: Mapping[str, str] | None = None, messages: list[str] | None = None
+) -> str:
     packed = encode(message_for(sheets, current, live=False) | {"messages": messages or []})
     shown = sheets[current].study
     title = shown.settings.title or shown.view.title
@@ -44,7 +46,12 @@ def export_site(state: State, own: Own) -> Iterator[tuple[str, str]]:
     for name in shipped_tours():
         yield f"tour-{name}.html", page_of(*sheets_for(look | {"tour": name}, Own()), links)
     views = [(view, links.get(name), left_out.get(name)) for name, view in VIEWS.items()]
-    yield "index.html", template("index.html").render(views=views, tours=shipped_tours().values(), styles=styles(), theme=state.get("theme", "auto"))
+    yield (
+        "index.html",
+        template("index.html").render(
+            views=views, tours=shipped_tours().values(), styles=styles(), theme=state.get("theme", "auto")
+        ),
+    )
 
 
 @cache

@@ -1,8 +1,9 @@
 """State as a URL's query, and what a change of one setting does to the others."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
-from urllib.parse import parse_qsl, urlencode
+from itertools import islice
+from urllib.parse import urlencode
 
 import param
 
@@ -25,9 +26,9 @@ NEW_ROWS = ("data", "label", "features", *READING)
 SAMPLING = ("rows", "noise", "seed")
 
 
-def read_query(query: str) -> State:
-    fields = parse_qsl(query)[:MOST_FIELDS]
-    return {name: text for name, text in fields if not name.startswith(ADDED_BY_OTHERS)}
+def link_fields(fields: Iterable[tuple[str, str]]) -> State:
+    """The settings among a link's fields."""
+    return {name: text for name, text in islice(fields, MOST_FIELDS) if text and not name.startswith(ADDED_BY_OTHERS)}
 
 
 def is_private(state: Mapping[str, str]) -> bool:
@@ -38,7 +39,11 @@ def is_private(state: Mapping[str, str]) -> bool:
 def harmless_settings() -> list[str]:
     """Those that can say nothing of a private table, and so may stand in the address bar beside it."""
     kinds = (param.Selector, param.Integer, param.Boolean)
-    plain = [name for name, (first, *_) in every_parameter().items() if isinstance(first, kinds) or getattr(first, "bounds", None)]
+    plain = [
+        name
+        for name, (first, *_) in every_parameter().items()
+        if isinstance(first, kinds) or getattr(first, "bounds", None)
+    ]
     return [*NOT_SETTINGS, "data", "hide", "show", "controls", *plain]
 
 

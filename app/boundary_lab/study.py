@@ -51,7 +51,10 @@ class Study:
         if self.view.answer:
             rows = self.data.read_queries(queries)
             answers = self.view.answer(self.result, rows) if queries else []
-            spots = [[v if f.values is None else given for f, v, given in zip(self.data.features, row, query, strict=True)] for row, query in zip(rows, queries, strict=True)]
+            spots = [
+                [v if f.values is None else given for f, v, given in zip(self.data.features, row, query, strict=True)]
+                for row, query in zip(rows, queries, strict=True)
+            ]
             numbers["queries"] = [{"at": spot, **answer} for spot, answer in zip(spots, answers, strict=True)]
         elif queries:
             asking = [name for name, view in VIEWS.items() if view.answer]
@@ -61,7 +64,11 @@ class Study:
     def _in_force(self) -> dict[str, Any]:
         skipped = {*parameters(PageSettings), *PACKED, *self.view.unused}
         values = {name: getattr(self.settings, name) for name in parameters(type(self.settings)) if name not in skipped}
-        values |= {"data": self.data_name or self.data.source.table.name, "label": self.data.label.name, "features": self.data.names}
+        values |= {
+            "data": self.data_name or self.data.source.table.name,
+            "label": self.data.label.name,
+            "features": self.data.names,
+        }
         return values | ({"depth": "full"} if values.get("depth") == FULL else {})
 
 
@@ -69,7 +76,9 @@ class NoRows(Unfit):
     """Nothing to train on. A page can still offer the plane to draw on."""
 
     def __init__(self, study: Study) -> None:
-        super().__init__(f"{study.data.source.table.name} has no usable training row. {' '.join(study.data.notes[-2:])}".strip())
+        super().__init__(
+            f"{study.data.source.table.name} has no usable training row. {' '.join(study.data.notes[-2:])}".strip()
+        )
         self.study = study
 
 
@@ -112,14 +121,18 @@ def _check_others(state: Mapping[str, str], view: View[Any, Any]) -> None:
     for name, text in state.items():
         if name not in own and name not in NOT_SETTINGS:
             if name not in every_parameter():
-                raise Refusal(f"There is no setting {quoted(name)}. The {view.name} view has: {listed(sorted(own), 60)}.", name)
+                raise Refusal(
+                    f"There is no setting {quoted(name)}. The {view.name} view has: {listed(sorted(own), 60)}.", name
+                )
             parse(every_parameter()[name][0], text)
 
 
 def _work_out(view: View[Any, Any], settings: Settings, name: str | None, own: Own) -> Study:
     if settings.controls and (unknown := set(settings.controls) - {"none", *every_parameter()}):
         raise out_of_range("controls", min(unknown), "names of settings, or none")
-    data = select(_source(settings, name, own), settings, unpack_edits(settings.edits), measure=view.label == "measurement")
+    data = select(
+        _source(settings, name, own), settings, unpack_edits(settings.edits), measure=view.label == "measurement"
+    )
     if view.label != "any":
         _check_fit(view, data)
         if not len(data.train):
@@ -146,20 +159,26 @@ def _check_fit(view: View[Any, Any], data: Dataset) -> None:
         if column.doubt:
             raise Unfit(column.doubt)
     if not data.features:
-        raise Unfit(f"{table.name} has only the column {quoted(label.name)}. It needs a feature and a label, with a separator between.")
+        need = "It needs a feature and a label, with a separator between."
+        raise Unfit(f"{table.name} has only the column {quoted(label.name)}. {need}")
     if view.label == "measurement" and label.numbers is None:
-        numeric = [column.name for column in table.columns if column.numbers is not None]
-        raise Unfit(f"The label {label.name} is not a number. Set label to a numeric column: {listed(numeric) or 'there is none'}.")
-    if view.label == "classes" and not data.classes and len(table) and label.numbers is not None:
-        raise Unfit(f"The label {label.name} is continuous, and {view.name} predicts classes. Use the regression view, or set another label.", "regression")
+        numeric = listed([column.name for column in table.columns if column.numbers is not None])
+        raise Unfit(f"The label {label.name} is not a number. Set label to a numeric column: {numeric or 'none'}.")
+    if view.label == "classes" and not data.classes and label.numbers is not None:
+        advice = "Use the regression view, or set another label."
+        raise Unfit(f"The label {label.name} is continuous, and {view.name} predicts classes. {advice}", "regression")
     if data.n_classes > MOST_CLASSES:
-        raise Unfit(f"The label {label.name} has {data.n_classes:,} classes, and the limit is {MOST_CLASSES}. Set label to another column.")
-    for feature in data.features:
-        if feature.values is not None and view.numbers_only:
-            why = next((note for note in data.notes if note.startswith(f"{feature.name} was read as text")), "A tree can use it.")
-            raise Unfit(f"{feature.name} is a category, and {view.name} needs numbers: there is no distance between its values. {why}", "tree")
-        if len(feature.values or ()) > MOST_CATEGORY_VALUES:
-            raise Unfit(f"{feature.name} has {len(feature.values or ()):,} different values, and a category's limit is {MOST_CATEGORY_VALUES}.")
+        limit = f"the limit is {MOST_CLASSES}. Set label to another column."
+        raise Unfit(f"The label {label.name} has {data.n_classes:,} classes, and {limit}")
+    for name, values in ((feature.name, feature.values) for feature in data.features if feature.values is not None):
+        if view.numbers_only:
+            why = next(
+                (note for note in data.notes if note.startswith(f"{name} was read as text")), "A tree can use it."
+            )
+            cause = f"{name} is a category, and {view.name} needs numbers: there is no distance between its values."
+            raise Unfit(f"{cause} {why}", "tree")
+        if len(values) > MOST_CATEGORY_VALUES:
+            raise Unfit(f"{name} has {len(values):,} different values, and the limit is {MOST_CATEGORY_VALUES}.")
 
 
 def _plain(value: Any) -> Any:

@@ -39,7 +39,9 @@ def read_tour(text: str, name: str) -> Tour:
         if not isinstance(step, dict) or not isinstance(step.get("text"), str):
             raise Refusal(f'Step {number} of the tour {name} needs a line text = "…".')
         settings = {setting: written(value) for setting, value in (stored | step).items() if setting != "text"}
-        read.append(Step(" ".join(step["text"].split()), {setting: value for setting, value in settings.items() if value}))
+        read.append(
+            Step(" ".join(step["text"].split()), {setting: value for setting, value in settings.items() if value})
+        )
     return Tour(name, title, read)
 
 

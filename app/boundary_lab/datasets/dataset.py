@@ -84,7 +84,9 @@ class Dataset:
         if not len(self.train):
             return np.zeros(len(self.features))
         pairs = zip(self.features, self.train.x.T, strict=True)
-        return np.array([np.median(x) if f.values is None else np.bincount(x.astype(int)).argmax() for f, x in pairs], float)
+        return np.array(
+            [np.median(x) if f.values is None else np.bincount(x.astype(int)).argmax() for f, x in pairs], float
+        )
 
     def feature_number(self, name: str, setting: str) -> int:
         return find_name(name, self.names, setting, "the model has no feature")
@@ -139,7 +141,12 @@ class Dataset:
 
 def _describe(column: Column) -> dict[str, Any]:
     if column.numbers is None:
-        return {"name": column.name, "kind": "category", "distinct": len(column.values), "missing": int((column.cells == "").sum())}
+        return {
+            "name": column.name,
+            "kind": "category",
+            "distinct": len(column.values),
+            "missing": int((column.cells == "").sum()),
+        }
     present = column.numbers[~np.isnan(column.numbers)]
     low, high = (float(present.min()), float(present.max())) if len(present) else (None, None)
     return {"name": column.name, "kind": "number", "min": low, "max": high, "missing": len(column) - len(present)}

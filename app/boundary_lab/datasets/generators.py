@@ -30,7 +30,10 @@ class Generator:
 
 
 def _by_rule(
-    rule: Callable[[Floats], Bools], columns: Sequence[str], limits: Sequence[tuple[float, float]], classes: Sequence[str] = ("0", "1")
+    rule: Callable[[Floats], Bools],
+    columns: Sequence[str],
+    limits: Sequence[tuple[float, float]],
+    classes: Sequence[str] = ("0", "1"),
 ) -> Generator:
     """Uniform points, labelled by a rule, with a share of the labels flipped."""
     low, high = np.array(limits).T

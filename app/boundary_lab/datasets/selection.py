@@ -36,7 +36,9 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     if label.numbers is None or not measured:
         offered = source.classes if label is table.columns[-1] else ()
         classes = in_class_order({*_values(by_column[-1]), *offered, *classes_drawn(edits)})
-    cells = np.column_stack([_numbers(column, names) for column, names in zip(by_column, [*values, classes or None], strict=True)])
+    cells = np.column_stack(
+        [_numbers(column, names) for column, names in zip(by_column, [*values, classes or None], strict=True)]
+    )
 
     notes = [*table.notes, *(f"Validation file: {note}" for note in (source.held.notes if source.held else ()))]
     gaps, own = np.isnan(cells), np.arange(len(cells)) < len(table)
@@ -62,7 +64,9 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     ]
     truth = Truth(source.generator, source.noise, names) if source.generator and generated and not edits else None
     used = int((~held).sum()) if source.held else len(rows)
-    shown_classes = _renamed(classes, settings.class_names, "class_names")
+    # Beside a count or a threshold, a bare number would not read as a class.
+    spoken = [f"class {name}" for name in classes] if label.numbers is not None else classes
+    shown_classes = _renamed(spoken, settings.class_names, "class_names")
     return Dataset(source, features, label, classes, shown_classes, rows[~held], rows[held], used, notes, truth)
 
 
@@ -114,9 +118,11 @@ def _gap_notes(gaps: Array, columns: Sequence[Column], noun: str) -> list[str]:
     """Each left-out row is counted once, under the first column that it lacks."""
     counts = np.bincount(gaps.argmax(axis=1)[gaps.any(axis=1)], minlength=len(columns))
     return [
-        f"1 {noun} has no {column.name} and was left out." if count == 1
+        f"1 {noun} has no {column.name} and was left out."
+        if count == 1
         else f"{count:,} {noun}s have no {column.name} and were left out."
-        for column, count in zip(columns, counts, strict=True) if count
+        for column, count in zip(columns, counts, strict=True)
+        if count
     ]
 
 
@@ -127,7 +133,11 @@ def _lookalike_notes(label: str, classes: Sequence[str]) -> list[str]:
         with suppress(ValueError):
             key = number(name)
         alike[key].append(quoted(name))
-    return [f"In {label}, {' and '.join(names)} are written differently, so they are separate classes." for names in alike.values() if len(names) > 1][:3]
+    return [
+        f"In {label}, {' and '.join(names)} are written differently, so they are separate classes."
+        for names in alike.values()
+        if len(names) > 1
+    ][:3]
 
 
 def _renamed(names: Sequence[str], given: list[str] | None, setting: str) -> list[str]:
@@ -137,7 +147,9 @@ def _renamed(names: Sequence[str], given: list[str] | None, setting: str) -> lis
     return [(given[i] if i < len(given) else "") or name for i, name in enumerate(names)]
 
 
-def _extent(before: Floats, after: Floats, values: Sequence[str] | None, limits: tuple[float, float] | None) -> tuple[float, float]:
+def _extent(
+    before: Floats, after: Floats, values: Sequence[str] | None, limits: tuple[float, float] | None
+) -> tuple[float, float]:
     """The range to draw, with a margin. Edits can widen it but never shift it, so the plane holds still."""
     if values is not None:
         return -0.5, len(values) - 0.5

@@ -69,7 +69,9 @@ def fit_knn(data: Dataset, settings: KnnSettings, folds: int = 0) -> KnnFit:
     predicted, tied = model.predict(np.vstack([train.x, held.x]), ks)
     own, other = predicted[:, : len(train)], predicted[:, len(train) :]
     crossed = cross_validate(train, fold_of, lambda fit, test: _wrong(fitted(fit), test, ks[ks <= most]).sum(axis=1))
-    wrong = [np.count_nonzero(guess != rows.y.astype(np.uint8), axis=1) for guess, rows in ((own, train), (other, held))]
+    wrong = [
+        np.count_nonzero(guess != rows.y.astype(np.uint8), axis=1) for guess, rows in ((own, train), (other, held))
+    ]
     scores = Scores(len(train), len(held), wrong[0], wrong[1], crossed, simplest_last=True)
     return KnnFit(data, settings, model, ks, int(np.searchsorted(ks, k)), own, other, tied.sum(axis=1), scores)
 

@@ -104,6 +104,7 @@ def resamples(data: Dataset, count: int, seed: int) -> list[Rows]:
     """Other training sets that might have been: fresh ones if the data is generated, else bootstraps."""
     size = len(data.train)
     return [
-        fresh_rows(data, seed, size, f"resample {i}") or data.train[random_stream(seed, f"bootstrap {i}").randint(size, size=size)]
+        fresh_rows(data, seed, size, f"resample {i}")
+        or data.train[random_stream(seed, f"bootstrap {i}").randint(size, size=size)]
         for i in range(count)
     ]

@@ -46,7 +46,7 @@ class Ruler:
         return self.metric in ("euclidean", "cosine")
 
     def scaled(self, columns: Columns) -> list[Floats]:
-        kept = [(columns[f] - self.centre[f]) / self.spread[f] for f in np.flatnonzero(self.varies)]
+        kept = [(columns[f] - self.centre[f]) / self.spread[f] for f in np.flatnonzero(self.varies).tolist()]
         return kept or [np.zeros_like(columns[0], dtype=float)]
 
     def place(self, columns: Columns, *, training: bool = False) -> list[Floats]:
@@ -100,7 +100,7 @@ class Ruler:
 
     def _rounding(self, columns: Columns, scaled: Columns) -> Floats:
         error = np.zeros_like(scaled[0])
-        for f, value in zip(np.flatnonzero(self.varies), scaled, strict=False):
+        for f, value in zip(np.flatnonzero(self.varies).tolist(), scaled, strict=False):
             exact = self.whole[f] & (columns[f] == np.rint(columns[f]))
             error = error + np.where(exact, 0, np.abs(columns[f]) / self.spread[f])
             if self.centre[f] != 0 or self.spread[f] != 1:

@@ -109,7 +109,7 @@ def best_questions(level: Level, examples: Examples, rules: TreeRules, consider:
                 run = slice(level.runs.starts[node], level.runs.ends[node])
                 found = category_candidates(values[run], sums[:, run], n_values, rules)
                 if found.branch is not None and (best := best_candidate(found, rules, tie[node])) is not None:
-                    gains[feature, node], branches[feature, node] = found.gain[best], found.branch[best].copy()
+                    gains[feature, node], branches[feature, node] = (found.gain[best], found.branch[best].copy())
                     ratios[feature, node] = gain_ratio(found.gain[best], found.rows(rules.criterion)[:, best])
         else:
             nodes, best_gains, rows, cuts = _best_cuts(values, y, sums, level, rules, tie)

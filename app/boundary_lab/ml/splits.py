@@ -159,6 +159,8 @@ def category_candidates(
     """
     present, value = np.unique(codes.astype(np.intp), return_inverse=True)
     by_value = np.array([np.bincount(value, weights=row, minlength=len(present)) for row in sums])
+    division: Array
+    sides: Array
     if len(present) < 2 and subset is None:
         division, sides = np.empty((0, len(present)), np.intp), np.empty((len(sums), 2, 0))
     elif rules.branches == "each":

@@ -55,7 +55,7 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
     winner = first_leader(leading)
     tied = leading.sum(axis=1, dtype=np.uint8) > 1
     if ties == "nearest" and tied.any():
-        frame, query = np.divmod(np.flatnonzero(tied), labels.shape[1])
+        frame, query = np.nonzero(tied)
         for neighbour in labels:
             label = neighbour[query]
             settled = leading[frame, label, query]

@@ -5,31 +5,27 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, Template
+from jinja2 import Environment, FunctionLoader, Template
 from markupsafe import Markup
 
 from boundary_lab.registry import VIEWS
 
-# In the order that they load. They share one scope, and `main` starts the page.
-SHARED_SCRIPTS = ("dom", "decode", "dials", "text", "shapes", "pens", "raster", "labels", "painter", "axes", "plot", "pointing", "sliders", "stage", "chrome", "keys", "answers", "snapshot", "page")
-LIVE_SCRIPTS = ("controls", "uploads", "drawing", "share", "address", "connection")
-STYLES = ("theme", "layout", "parts")
-
 
 @cache
 def template(name: str) -> Template:
-    return Environment(loader=PackageLoader("boundary_lab_assets", "."), autoescape=True).get_template(name)
+    loader = FunctionLoader(lambda path: files("boundary_lab_assets").joinpath(path).read_text("utf-8"))
+    return Environment(loader=loader, autoescape=True).get_template(name)
 
 
 @cache
 def styles() -> Markup:
-    return Markup("".join(_asset(f"css/{name}.css") for name in STYLES))
+    return Markup(_folder("css"))
 
 
 @cache
 def _script(live: bool) -> Markup:
-    names = (*SHARED_SCRIPTS, *(LIVE_SCRIPTS if live else ()))
-    return Markup("".join(_asset(f"js/{name}.js") for name in names))
+    """The files share one scope and only declare things, so their order is free. `main` starts the page."""
+    return Markup(_folder("js/paint") + _folder("js/page") + (_folder("js/live") if live else ""))
 
 
 def variables(packed: str, *, live: bool, links: Mapping[str, str] | None = None) -> dict[str, Any]:
@@ -37,9 +33,12 @@ def variables(packed: str, *, live: bool, links: Mapping[str, str] | None = None
     views = [(view, links[name]) for name, view in VIEWS.items() if links and name in links]
     topics: dict[str, list[Any]] = {}
     for view, link in views:
-        topics.setdefault(view.topic, []).append({"name": view.name, "menu": view.menu, "title": view.title, "link": link})
+        topics.setdefault(view.topic, []).append(
+            {"name": view.name, "menu": view.menu, "title": view.title, "link": link}
+        )
     return {"packed": Markup(packed), "live": live, "topics": topics, "styles": styles(), "script": _script(live)}
 
 
-def _asset(path: str) -> str:
-    return files("boundary_lab_assets").joinpath(path).read_text("utf-8")
+def _folder(path: str) -> str:
+    found = sorted(files("boundary_lab_assets").joinpath(path).iterdir(), key=lambda file: file.name)
+    return "".join(file.read_text("utf-8") for file in found)

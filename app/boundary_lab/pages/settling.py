@@ -50,11 +50,18 @@ def _is_about_the_change(refusal: Refusal, wanted: State, change: Mapping[str, s
 
 def _without_the_fault(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> tuple[State, bool]:
     """The nearest state that might work, and whether the reader needs telling."""
-    if isinstance(refusal, Unfit) and wanted.get("view") != "data" and (_is_their_own(wanted) or change.keys() & {*NEW_ROWS}):
+    if (
+        isinstance(refusal, Unfit)
+        and wanted.get("view") != "data"
+        and (_is_their_own(wanted) or change.keys() & {*NEW_ROWS})
+    ):
         better = refusal.better_view if refusal.better_view != wanted.get("view") else "data"
         return wanted | {"view": better}, True
     if isinstance(refusal, Unfit):
-        at_fault = [name for name in ("features", "label") if name in wanted][:1] or ["data", *ABOUT_THE_DATA]
+        at_fault: list[str] = [name for name in ("features", "label") if name in wanted][:1] or [
+            "data",
+            *ABOUT_THE_DATA,
+        ]
         return _without(wanted, *at_fault), not change
     if refusal.setting in ("data", "table") and _is_their_own(wanted):
         return _without(wanted, "data", *ABOUT_THE_DATA), True

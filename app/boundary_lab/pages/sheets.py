@@ -66,7 +66,11 @@ def _tour_sheets(tour: Tour, state: State, own: Own) -> tuple[list[Sheet], int]:
     if state.get("step", "1") not in map(str, range(1, total + 1)):
         raise out_of_range("step", state["step"], f"from 1 to {total}")
     # A shipped tour's claims are about its own settings, so only the look of the page carries into it.
-    kept = state if "tour" not in state else {name: state[name] for name in ("tour", "theme", "embed", "lecture") if name in state}
+    kept = (
+        state
+        if "tour" not in state
+        else {name: state[name] for name in ("tour", "theme", "embed", "lecture") if name in state}
+    )
     sheets = []
     for number, step in enumerate(tour.steps, 1):
         own_state = kept | step.state | {"step": str(number)}
@@ -84,9 +88,14 @@ def _tour_sheets(tour: Tour, state: State, own: Own) -> tuple[list[Sheet], int]:
 def message_for(sheets: list[Sheet], current: int, *, live: bool) -> dict[str, Any]:
     """All that the browser needs. An export gets nothing that it cannot use: no controls, and no unused names."""
     pictures = [sheet.draw() for sheet in sheets]
-    kinds = {(block.x.kind, block.y.kind) for picture in pictures for block in picture.blocks if isinstance(block, Plot)}
+    kinds = {
+        (block.x.kind, block.y.kind) for picture in pictures for block in picture.blocks if isinstance(block, Plot)
+    }
     return {
-        "sheets": [_describe(sheet, picture) | (_live_parts(sheet) if live else {}) for sheet, picture in zip(sheets, pictures, strict=True)],
+        "sheets": [
+            _describe(sheet, picture) | (_live_parts(sheet) if live else {})
+            for sheet, picture in zip(sheets, pictures, strict=True)
+        ],
         "current": current,
         "axes": {" ".join(pair): empty_plot(*pair) for pair in sorted(kinds) if pair != ("hidden", "hidden")},
     }

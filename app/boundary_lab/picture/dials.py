@@ -36,6 +36,7 @@ class Pointer:
     """Set by the Hotspots under the pointer. Frame −1 is nothing."""
 
     name: str
+    count: int
     rest: Sequence[int] | Ints = (-1,)  # its frame while nothing is pointed at, for each frame of `follows`
     follows: Follows = ()
 

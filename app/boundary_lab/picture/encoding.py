@@ -11,8 +11,8 @@ import numpy as np
 from markupsafe import escape
 
 from boundary_lab.ml.arrays import Array, Floats
-from boundary_lab.picture.layers import Fan, Raster
-from boundary_lab.picture.page import Card, Picture, Plot
+from boundary_lab.picture.layers import Fan, Layer, Raster
+from boundary_lab.picture.page import Card, Handles, Picture, Plot, Scrub
 from boundary_lab.picture.text import Items, Pick, Text
 
 POSITIONS = {"x": 0, "x0": 0, "x1": 0, "y": 1, "y0": 1, "y1": 1}
@@ -43,7 +43,7 @@ class _Encoder:
         texts = {name: self.text(parts.pop(name)) for name in TEXTS.get(type(item), ())}
         if isinstance(item, Plot):
             parts["numbers"] = list(item.numbers.items())  # JavaScript would reorder headings that are numbers
-        elif plot:
+        elif plot and isinstance(item, Layer | Scrub | Handles):
             parts |= _placed(parts, plot)
             parts |= _raster_parts(item) if isinstance(item, Raster) else {}
             parts |= _fan_parts(item, plot) if isinstance(item, Fan) else {}
@@ -54,7 +54,12 @@ class _Encoder:
             return str(escape(text))
         if isinstance(text, Pick):
             options, otherwise = [self.text(option) for option in text.options], self.text(text.otherwise)
-            return {"follows": text.follows, "options": options, "codes": self.value(text.codes), "otherwise": otherwise}
+            return {
+                "follows": text.follows,
+                "options": options,
+                "codes": self.value(text.codes),
+                "otherwise": otherwise,
+            }
         if isinstance(text, Items):
             return {"items": self.text(text.items), "during": self.value(text.during)}
         return [self.text(part) for part in text]
@@ -102,7 +107,9 @@ def _raster_parts(raster: Raster) -> dict[str, Any]:
         "shape": (height, width),
     }
     if raster.strength is not None:
-        levels = np.rint(np.clip(raster.strength, 0, 1) * STRENGTH_LEVELS).astype(np.uint8) * np.uint8(255 // STRENGTH_LEVELS)
+        levels = np.rint(np.clip(raster.strength, 0, 1) * STRENGTH_LEVELS).astype(np.uint8) * np.uint8(
+            255 // STRENGTH_LEVELS
+        )
         parts |= {"strength": levels, "strength_shape": levels.shape[1:]}
     return parts
 

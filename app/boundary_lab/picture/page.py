@@ -51,6 +51,7 @@ class Handles:
     y: Floats
     ids: Ints
     features: Sequence[str]  # across, and up
+    elsewhere: Mapping[str, float]  # where a new point lies in the features that are not shown
 
 
 # A plot's numbers as text, by column heading.

@@ -8,6 +8,7 @@ import json
 from functools import cache
 from typing import Any
 
+from bokeh import __version__
 from bokeh.core.serialization import Serializer
 from bokeh.models.axes import LinearAxis, LogAxis
 from bokeh.models.formatters import BasicTickFormatter, NumeralTickFormatter
@@ -17,7 +18,6 @@ from bokeh.models.ranges import Range1d
 from bokeh.models.scales import LinearScale, LogScale
 from bokeh.models.text import PlainText
 from bokeh.models.tickers import BasicTicker, FixedTicker
-from bokeh.util.version import __version__
 
 from boundary_lab.picture.page import AxisKind
 
@@ -26,8 +26,8 @@ from boundary_lab.picture.page import AxisKind
 def empty_plot(x_kind: AxisKind, y_kind: AxisKind) -> str:
     """The plot as JSON for `Bokeh.embed.embed_item`."""
     plot = Plot(
-        x_range=Range1d(1, 10),
-        y_range=Range1d(1, 10),
+        x_range=Range1d(start=1, end=10),
+        y_range=Range1d(start=1, end=10),
         x_scale=LogScale() if x_kind == "log" else LinearScale(),
         y_scale=LogScale() if y_kind == "log" else LinearScale(),
         toolbar_location=None,
@@ -57,7 +57,9 @@ def _axis(kind: AxisKind) -> LinearAxis | LogAxis:
         "major_label_standoff": 3,
     }
     if kind in ("log", "named", "hidden"):
-        return (LogAxis if kind == "log" else LinearAxis)(ticker=FixedTicker(ticks=[]), **style)
-    ticker = BasicTicker(min_interval=1 if kind == "whole" else 0, num_minor_ticks=0)
-    formatter = NumeralTickFormatter(format="0[.]0%") if kind == "percent" else BasicTickFormatter(power_limit_high=7)
-    return LinearAxis(ticker=ticker, formatter=formatter, **style)
+        style["ticker"] = FixedTicker(ticks=[])
+    else:
+        style["ticker"] = BasicTicker(min_interval=1 if kind == "whole" else 0, num_minor_ticks=0)
+        percent = NumeralTickFormatter(format="0[.]0%")
+        style["formatter"] = percent if kind == "percent" else BasicTickFormatter(power_limit_high=7)
+    return LogAxis(**style) if kind == "log" else LinearAxis(**style)

@@ -30,12 +30,32 @@ def count_bars(
     def during(kept: Ints | slice) -> list[Span]:
         return [] if frame is None else [at(slider, frame[bar][kept])]
 
-    layers: list[Layer] = [Boxes(x0, x1, bottom[bar], top[bar], color=which, fill=0.3 if marked else 1, width=1 if marked else 0, during=during(slice(None)))]
+    layers: list[Layer] = [
+        Boxes(
+            x0,
+            x1,
+            bottom[bar],
+            top[bar],
+            color=which,
+            fill=0.3 if marked else 1,
+            width=1 if marked else 0,
+            during=during(slice(None)),
+        )
+    ]
     if marked:
         some, wide = np.flatnonzero(x1 - x0 > ROOM_FOR_A_MARK), np.flatnonzero(x1 - x0 > ROOM_FOR_A_COUNT)
         at_x = x0 + np.minimum((x1 - x0) / 2, 0.02)
         layers += [
             Marks(at_x[some], middle[some], color=which[some], shape=which[some], size=4.5, during=during(some)),
-            Labels(at_x[wide], middle[wide], [f"{n:,}" for n in amount[wide]], align="left", dx=9, avoid=False, halo=False, during=during(wide)),
+            Labels(
+                at_x[wide],
+                middle[wide],
+                [f"{n:,}" for n in amount[wide]],
+                align="left",
+                dx=9,
+                avoid=False,
+                halo=False,
+                during=during(wide),
+            ),
         ]
     return layers

@@ -82,8 +82,16 @@ def curve_plot(
         marks += [
             Marks(now_x[known], now[known], color=curve.color, size=5.5, during=during),
             Labels(
-                now_x[known], now[known], [texts[i] for i in known], align="left", dx=9,
-                dy=np.where(below, 15.0, -14.0), color=curve.color, bold=True, size=14, during=during,
+                now_x[known],
+                now[known],
+                [texts[i] for i in known],
+                align="left",
+                dx=9,
+                dy=np.where(below, 15.0, -14.0),
+                color=curve.color,
+                bold=True,
+                size=14,
+                during=during,
             ),
         ]
         said: Text = Pick(slider, [text and f"{text}. " for text in texts])
@@ -95,5 +103,5 @@ def curve_plot(
     # Labels are placed in their order, so the moving ones go first and the still ones give way.
     layers = [*(layer for layer in behind if not isinstance(layer, Labels)), *lines, *marks]
     layers += [layer for layer in behind if isinstance(layer, Labels)]
-    options = {"area": "curve", "description": description, "scrub": Scrub(slider, now_x)} | more
+    options: dict[str, Any] = {"area": "curve", "description": description, "scrub": Scrub(slider, now_x)} | more
     return Plot(x=x_axis, y=y_axis, layers=layers, numbers=numbers, **options)

@@ -43,7 +43,9 @@ def error_plot(
         mean = np.append(scores.cv_error, np.full(len(x) - len(scores.cv_error), np.nan))
         on_curve = np.where(np.isin(at_frame, x), mean[np.searchsorted(x, at_frame).clip(max=len(x) - 1)], np.nan)
         curves.append(Curve("mean of folds", mean, "valid", during=revealed, now=on_curve))
-        still.append(Paths.of(((x[: len(fold)], fold) for fold in by_fold), color="valid", alpha=0.35, width=1, during=revealed))
+        still.append(
+            Paths.of(((x[: len(fold)], fold) for fold in by_fold), color="valid", alpha=0.35, width=1, during=revealed)
+        )
         heights += [by_fold, mean]
     bayes = data.truth.bayes_error if data.truth else None
     y_axis = error_axis(*heights, bayes or 0)
@@ -66,7 +68,9 @@ def error_sentence(slider: str, subjects: Sequence[str], scores: Scores) -> Text
     ]
     if not scores.n_held:
         return [Pick(slider, trained), ". No rows are held out."]
-    tested = [html(" and {}.", _verdict(wrong, scores.n_held, "new point", "valid")) for wrong in scores.held_wrong.tolist()]
+    tested = [
+        html(" and {}.", _verdict(wrong, scores.n_held, "new point", "valid")) for wrong in scores.held_wrong.tolist()
+    ]
     return [Pick(slider, trained), if_on(VALIDATION, Pick(slider, tested), ". And new points?")]
 
 
@@ -92,7 +96,10 @@ def verdict_on_best(subjects: Sequence[str], scores: Scores, fresh_error: float 
 def confusion_table(slider: str, counts: Ints, names: Sequence[str], rows_are: str) -> Text:
     """From counts as (frames, true class, predicted class)."""
     heads = [html('<th scope="col">{}</th>', name) for name in names]
-    table: list[Text] = [html("<table><caption>{}: true class down, predicted class across</caption><tr><td></td>", rows_are), heads]
+    table: list[Text] = [
+        html("<table><caption>{}: true class down, predicted class across</caption><tr><td></td>", rows_are),
+        heads,
+    ]
     for truth, name in enumerate(names):
         cells = [
             html("".join(f"<td class={'right' if guess == truth else 'off'}>{n}</td>" for guess, n in enumerate(frame)))

@@ -35,17 +35,25 @@ def knn_regions(model: Knn, plane: Plane, ks: Ints, cells: int = CELLS) -> list[
         found = model.regions(plane.grid(side), ks[first:stop])
         even = 1 / max(model.n_classes, 2)
         strength = (found.share - np.float32(even)) / np.float32(1 - even)
-        rasters.append(Raster(found.winner, "k", first, fill=0.36, strength=strength, during=[while_on(REGIONS)]))
+        rasters.append(Raster(found.winner, "k", first, fill=0.3, strength=strength, during=[while_on(REGIONS)]))
     return rasters
 
 
 def knn_mistakes(fit: KnnFit, plane: Plane) -> list[Layer]:
     train, held = plane.train_drawn, plane.held_drawn
-    return plane.mistakes("k", fit.train_predicted[:, train] != fit.data.train.y[train], fit.held_predicted[:, held] != fit.data.held.y[held])
+    return plane.mistakes(
+        "k",
+        fit.train_predicted[:, train] != fit.data.train.y[train],
+        fit.held_predicted[:, held] != fit.data.held.y[held],
+    )
 
 
 def knn_conventions(settings: KnnSettings) -> str:
     scale = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}[settings.scale]
-    weights = {"uniform": "", "inverse": ", votes weighted by 1/d", "gaussian": f", Gaussian weights with σ = {figure(settings.bandwidth)}"}
+    weights = {
+        "uniform": "",
+        "inverse": ", votes weighted by 1/d",
+        "gaussian": f", Gaussian weights with σ = {figure(settings.bandwidth)}",
+    }
     ties = "the nearest neighbour's class" if settings.ties == "nearest" else "the first class"
     return f"{settings.metric.capitalize()} distance, {scale}{weights[settings.weights]}. Tied votes go to {ties}."

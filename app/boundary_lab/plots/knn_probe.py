@@ -61,14 +61,21 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
     weighted = model.rules.weights != "uniform"
     reach = np.where(ks <= len(found.distance), found.distance[np.minimum(ks, len(found.distance)) - 1].T, 0)
     fan = Fan(
-        POINTER, "k", x, y, *plane.positions(data.train[model.order[targets]]), members, np.where(ks <= drawn, ks, 0),
-        model.weigh(found.distance[:drawn]).T if weighted else None, **_outline(model.ruler, plane, spots, reach),
+        POINTER,
+        "k",
+        x,
+        y,
+        *plane.positions(data.train[model.order[targets]]),
+        members,
+        np.where(ks <= drawn, ks, 0),
+        model.weigh(found.distance[:drawn]).T if weighted else None,
+        **_outline(model.ruler, plane, spots, reach),
     )
     digits = [3 + max(0, int(np.log10(max(abs(a.low), abs(a.high)) / (a.high - a.low)))) for a in (plane.x, plane.y)]
     where = [", ".join(map(figure, spot[:2], digits)) for spot in spots.tolist()]
     return Probe(
         spots,
-        Pointer(POINTER, [-1 if pinned is None else len(x) - 1]),
+        Pointer(POINTER, len(x), [-1 if pinned is None else len(x) - 1]),
         hotspots,
         fan,
         test_point(x, y, [one_each(POINTER, len(x))]),
@@ -110,6 +117,16 @@ def _tally(vote: Vote, fit: KnnFit, weighted: bool) -> Text:
         occurs = np.bincount(votes) > 0
         unit = "%" if weighted else ""
         counts = [html("<b>{}</b> for ", f"{n:,}{unit}") for n in np.flatnonzero(occurs)]
-        parts += [html('<span class="votes">'), Pick(follows, counts, (np.cumsum(occurs) - 1)[votes]), Pick(follows, named, classes), html("</span>")]
+        parts += [
+            html('<span class="votes">'),
+            Pick(follows, counts, (np.cumsum(occurs) - 1)[votes]),
+            Pick(follows, named, classes),
+            html("</span>"),
+        ]
     verdicts = [html("→ predicts <b>{}</b>{}", name, tie) for tie in ("", ", settled by a tie rule") for name in named]
-    return [*parts, html('<span class="votes">'), Pick(follows, verdicts, (vote.winner + len(names) * vote.tied).T.ravel()), html("</span>")]
+    return [
+        *parts,
+        html('<span class="votes">'),
+        Pick(follows, verdicts, (vote.winner + len(names) * vote.tied).T.ravel()),
+        html("</span>"),
+    ]

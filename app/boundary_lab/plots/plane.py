@@ -76,12 +76,15 @@ class Plane:
         return placed[0], placed[1]
 
     def marks(self, rows: Rows, **style: Any) -> Marks:
-        return Marks(*self.positions(rows), **({"color": rows.y, "shape": rows.y, "size": self.mark_size} | style))
+        by_class: dict[str, Any] = {"color": rows.y, "shape": rows.y, "size": self.mark_size}
+        return Marks(*self.positions(rows), **(by_class | style))
 
     def points(self) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""
         held = self.data.held[self.held_drawn]
-        hollow = self.marks(held, hollow=True, size=min(self.mark_size * 0.8, 3.8), width=1.2, during=[while_on(HELD_POINTS)])
+        hollow = self.marks(
+            held, hollow=True, size=min(self.mark_size * 0.8, 3.8), width=1.2, during=[while_on(HELD_POINTS)]
+        )
         return [hollow, self.marks(self.data.train[self.train_drawn])]
 
     def mistakes(self, follows: Follows, train_wrong: Bools, held_wrong: Bools) -> list[Layer]:
@@ -94,7 +97,9 @@ class Plane:
         ):
             which, span = runs(follows, wrong)
             during = [span, while_on(MISTAKES), *spans]
-            layers.append(self.marks(rows[which], color="wrong", shape=0, hollow=True, size=size, width=width, during=during))
+            layers.append(
+                self.marks(rows[which], color="wrong", shape=0, hollow=True, size=size, width=width, during=during)
+            )
         return layers
 
     def grid(self, cells: int) -> list[Floats]:
@@ -123,8 +128,8 @@ class Plane:
         rows, shape = self.grid_rows(cells)
         chance = truth.chance(rows).reshape(shape)
         contours = contour_generator(self.x.centres(cells), self.y.centres(cells), chance, line_type="Separate")
-        lines = [_smoothed(np.asarray(line), cells // 100).T for line in contours.lines(0.5)]
-        return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=[while_on(TRUTH)])] if lines else []  # type: ignore[arg-type]
+        lines = [tuple(_smoothed(np.asarray(line), cells // 100).T) for line in contours.lines(0.5)]
+        return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=[while_on(TRUTH)])] if lines else []
 
     def fold_marks(self, folds: Folds | None) -> tuple[list[Slider], list[Layer]]:
         """A slider that boxes the points which one fold holds out."""
@@ -154,7 +159,9 @@ class Plane:
         data, notes = self.data, []
         others = [f for f in range(len(data.features)) if f not in (self.across, self.up)]
         if others:
-            where = ", ".join(f"{data.features[f].shown} = {value_text(data.features[f], data.typical[f])}" for f in others[:3])
+            where = ", ".join(
+                f"{data.features[f].shown} = {value_text(data.features[f], data.typical[f])}" for f in others[:3]
+            )
             notes.append(f"The plane is a slice at the other features' medians ({where}{', …' * (len(others) > 3)}).")
         return notes + self.sampling_notes
 
@@ -166,9 +173,21 @@ class Plane:
 
     def plot(self, layers: Sequence[Layer], description: Text, *, editable: bool = False, **more: Any) -> Plot:
         """`editable` offers the drawing tools, where the axes are numbers and the label has classes."""
-        options = {"area": "plane", "aspect": self.aspect, "stacked_height": 340 if self.up is not None else 170} | more
+        options: dict[str, Any] = {
+            "area": "plane",
+            "aspect": self.aspect,
+            "stacked_height": 340 if self.up is not None else 170,
+        } | more
         handles = self._handles() if editable else None
-        return Plot(x=self.x, y=self.y, layers=layers, description=description, numbers=self._numbers(), handles=handles, **options)
+        return Plot(
+            x=self.x,
+            y=self.y,
+            layers=layers,
+            description=description,
+            numbers=self._numbers(),
+            handles=handles,
+            **options,
+        )
 
     def _handles(self) -> Handles | None:
         data = self.data
@@ -177,7 +196,8 @@ class Plane:
         rows = [data.train[self.train_drawn], data.held[self.held_drawn]]
         x, y = np.hstack([self.positions(part) for part in rows])
         names = [data.names[f] for f in (self.across, self.up) if f is not None]
-        return Handles(x, y, np.concatenate([part.ids for part in rows]), names)
+        elsewhere = {name: value for name, value in zip(data.names, data.typical, strict=True) if name not in names}
+        return Handles(x, y, np.concatenate([part.ids for part in rows]), names, elsewhere)
 
     def _numbers(self) -> Numbers:
         data = self.data
@@ -205,7 +225,11 @@ def key(kind: str, meaning: str) -> Text:
 
 def test_point(x: Array, y: Array, during: Sequence[Span] = ()) -> list[Layer]:
     """The same mark for a test point in every view."""
-    return [Marks(x, y, size=7, color="paper", during=during), Marks(x, y, size=7, hollow=True, width=2.2, during=during), Marks(x, y, size=2.4, during=during)]
+    return [
+        Marks(x, y, size=7, color="paper", during=during),
+        Marks(x, y, size=7, hollow=True, width=2.2, during=during),
+        Marks(x, y, size=2.4, during=during),
+    ]
 
 
 def empty_picture(data: Dataset) -> Picture:
@@ -214,7 +238,9 @@ def empty_picture(data: Dataset) -> Picture:
     middle = Labels(plane.x.centres(1), plane.y.centres(1), ["Click or tap to add a point"], color="muted", size=18)
     plot = plane.plot([*plane.points(), middle], "An empty plane.", editable=True, aspect=1.0)
     sentence = "There are no training points yet. Pick a class, and add some."
-    return Picture(sentence=sentence, layout=Layout(["plane"], "1fr"), blocks=[plot], legend=plane.legend(mistakes=False))
+    return Picture(
+        sentence=sentence, layout=Layout(["plane"], "1fr"), blocks=[plot], legend=plane.legend(mistakes=False)
+    )
 
 
 def _widened(axis: Axis, factor: float) -> Axis:

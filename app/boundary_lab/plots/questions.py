@@ -24,8 +24,8 @@ THRESHOLDS = {
 
 def threshold_text(threshold: float, below: float, above: float) -> str:
     """With enough digits to lie between the nearest training values, as the real threshold does."""
-    exact = float(f"{threshold:.5g}") == threshold
-    for digits in range(5 if exact else 3, 17):
+    exact = float(f"{threshold:.4g}") == threshold
+    for digits in range(4 if exact else 3, 17):
         text = figure(threshold, digits)
         shown = float(text.replace("−", "-"))
         if shown == threshold or (below < shown < above and abs(shown - threshold) <= (above - below) / 20):
@@ -41,7 +41,11 @@ def subset_text(values: Sequence[str], *, negated: bool = False) -> str:
 
 
 def tree_conventions(rules: TreeRules, data: Dataset) -> str:
-    text = CRITERIA[rules.criterion] + " in bits" * (rules.criterion == "entropy") + ", by gain ratio" * (rules.rank == "ratio")
+    text = (
+        CRITERIA[rules.criterion]
+        + " in bits" * (rules.criterion == "entropy")
+        + ", by gain ratio" * (rules.rank == "ratio")
+    )
     if any(feature.values is None for feature in data.features):
         text += f". Questions read x {SIGNS[rules.test][0]} θ, {THRESHOLDS[rules.thresholds]}"
     if any(feature.values is not None for feature in data.features):
@@ -97,7 +101,7 @@ class Wording:
 
     def prediction(self, node: int) -> str:
         value = self.tree.prediction[node]
-        return self.data.shown_classes[value] if self.data.classes else figure(float(value))
+        return self.data.shown_classes[int(value)] if self.data.classes else figure(float(value))
 
     def support(self, node: int) -> str:
         rows = count(int(self.tree.rows[node]), "row")

@@ -23,4 +23,6 @@ def resampled_boundaries(
     disputed = (stack != stack[0]).any(axis=0).mean(axis=(1, 2))
     kind = "fresh samples" if data.truth else "bootstrap samples"
     caption = [f"Thin lines: {count} {kind}. They disagree on {percent(share)} of the plane. " for share in disputed]
-    return [Raster(cells, slider, fill=0, color="valid", alpha=0.6, width=1.2) for cells in stack], Pick(slider, caption)
+    return [Raster(cells, slider, fill=0, color="valid", alpha=0.6, width=1.2) for cells in stack], Pick(
+        slider, caption
+    )

@@ -56,17 +56,22 @@ def tree_diagram(frames: TreeFrames, chosen: int = 0, *, stands_out: Ints | None
         layers.append(Boxes(*tried.sides, color="valid", width=3.5, radius=6, during=[at(slider, tried.frame)]))
     layers += [
         Boxes(*nodes.sides, color="accent", width=3.5, radius=6, during=[now, at(POINTER, number)]),
-        Hotspots(POINTER, *nodes.sides, number, [{"node": path(n), "point": ""} for n in nodes.node.tolist()], during=[now]),
+        Hotspots(
+            POINTER, *nodes.sides, number, [{"node": path(n), "point": ""} for n in nodes.node.tolist()], during=[now]
+        ),
     ]
     hidden = Axis(0, 1, kind="hidden")
     sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in range(frames.count)]
     described = [f"A tree diagram with {count(n, 'leaf', 'leaves')}. The Rules button reads it out." for n in sizes]
-    options = {"area": "diagram", "stacked_height": 340, "title": _title(frames, nodes)} | more
-    return Plot(x=hidden, y=hidden, layers=layers, description=Pick(slider, described), numbers=_numbers(frames), **options)
+    options: dict[str, Any] = {"area": "diagram", "stacked_height": 340, "title": _title(frames, nodes)} | more
+    return Plot(
+        x=hidden, y=hidden, layers=layers, description=Pick(slider, described), numbers=_numbers(frames), **options
+    )
 
 
 def _lay_out_frames(frames: TreeFrames, focus: Ints) -> _Nodes:
-    tree, rows = frames.tree, []
+    tree = frames.tree
+    rows: list[tuple[Any, ...]] = []
     number, last = tree.preorder
     by_number = np.argsort(number)
     for frame in range(frames.count):
@@ -79,9 +84,13 @@ def _lay_out_frames(frames: TreeFrames, focus: Ints) -> _Nodes:
         step = min(0.31, (0.98 - height) / max(levels, 1))
         row_of = {p.node: len(rows) + i for i, p in enumerate(placed)}
         for p in placed:
-            folded = leaves_before[last[p.node] + 1] - leaves_before[number[p.node]] if asks[p.node] and not p.is_open else 0
+            folded = (
+                leaves_before[last[p.node] + 1] - leaves_before[number[p.node]] if asks[p.node] and not p.is_open else 0
+            )
             x, above = 0.5 + (p.x - (left + right) / 2) * unit, row_of.get(int(tree.parent[p.node]), -1)
-            rows.append((frame, p.node, x, 0.99 - p.level * step, p.width * unit, height, above, p.is_open, folded, p.more))
+            rows.append(
+                (frame, p.node, x, 0.99 - p.level * step, p.width * unit, height, above, p.is_open, folded, p.more)
+            )
     return _Nodes(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -93,10 +102,13 @@ def _edges(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
     ends = start_x, parent.top - parent.height / 1.1, child.x, child.top - child.height / 10
     width = np.rint(2 + 22 * tree.rows[child.node] / tree.rows[0]) / 2
     now = at(frames.slider, child.frame)
-    answers = [frames.words.answer(n) + (f" (+{more})" if more else "") for n, more in zip(child.node.tolist(), child.more, strict=True)]
+    answers = [
+        frames.words.answer(n) + (f" (+{more})" if more else "")
+        for n, more in zip(child.node.tolist(), child.more, strict=True)
+    ]
     many = tree.n_children[parent.node] > 2
     along = np.where(many, 0.78, 0.5)
-    label_x, label_y = start_x + along * (child.x - start_x), parent.sides[2] + along * (child.top - parent.sides[2])
+    label_x, label_y = (start_x + along * (child.x - start_x), parent.sides[2] + along * (child.top - parent.sides[2]))
     return [
         Paths.segments(*ends, color="muted", alpha=0.5, width=width, during=[now]),
         Paths.segments(*ends, color="accent", width=width + 1, during=[now, frames.on_the_way(child.node)]),
@@ -126,7 +138,9 @@ def _boxes(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
     return [
         *layers,
         Boxes(*leaves.sides, color=predicted, fill=0.16, width=1.4, radius=6, during=during(leaves)),
-        *count_bars(tree.counts[nodes.node], left + 0.06 * nodes.width, per_row, *bar, frames.slider, nodes.frame, marked=False),
+        *count_bars(
+            tree.counts[nodes.node], left + 0.06 * nodes.width, per_row, *bar, frames.slider, nodes.frame, marked=False
+        ),
         Marks(mark_x, mark_y, color=predicted, shape=predicted, size=4.2, during=during(leaves)),
     ]
 
@@ -143,8 +157,27 @@ def _texts(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
     style: dict[str, Any] = {"avoid": False, "halo": False, "during": [at(frames.slider, nodes.frame)]}
     rows = [count(n, "row") for n in tree.rows[nodes.node].tolist()]
     return [
-        Labels(nodes.x + beside_mark / 2, nodes.top - 0.24 * nodes.height, heads, tail=tails, bold=True, size=14, fit=0.94 * nodes.width - beside_mark, tall=0.42 * nodes.height, **style),
-        Labels(nodes.x, nodes.top - 0.61 * nodes.height, rows, color="muted", size=12, fit=0.94 * nodes.width, tall=0.33 * nodes.height, **style),
+        Labels(
+            nodes.x + beside_mark / 2,
+            nodes.top - 0.24 * nodes.height,
+            heads,
+            tail=tails,
+            bold=True,
+            size=14,
+            fit=0.94 * nodes.width - beside_mark,
+            tall=0.42 * nodes.height,
+            **style,
+        ),
+        Labels(
+            nodes.x,
+            nodes.top - 0.61 * nodes.height,
+            rows,
+            color="muted",
+            size=12,
+            fit=0.94 * nodes.width,
+            tall=0.33 * nodes.height,
+            **style,
+        ),
     ]
 
 
@@ -154,7 +187,11 @@ def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
     folds = np.bincount(nodes.frame, nodes.folded + nodes.more) > 0
     cap = f"Drawn to {MOST_LEVELS} levels and {MOST_ENDS} ends. Dashed boxes are folded."
     titles: list[Text] = [
-        [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="")] if root else cap if folded else "The tree"
+        [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="")]
+        if root
+        else cap
+        if folded
+        else "The tree"
         for root, folded in zip(roots, folds, strict=True)
     ]
     return Pick(frames.slider, titles)

@@ -84,11 +84,11 @@ class TreeFrames:
         """Rests on the test point's leaf, or else on the chosen node for as long as the tree has it."""
         number = self.tree.preorder[0]
         if point is not None:
-            return Pointer(POINTER, number[self.leaves_of(point)[:, 0]], self.slider)
+            return Pointer(POINTER, len(number), number[self.leaves_of(point)[:, 0]], self.slider)
         rest = np.full(self.count, -1)
         for step in self.tree.ancestry(node) if node else []:
             rest[self.present[0][step] : self.present[1][step] + 1] = number[step]
-        return Pointer(POINTER, rest, self.slider)
+        return Pointer(POINTER, len(number), rest, self.slider)
 
     def on_the_way(self, nodes: Ints) -> Span:
         """While the pointer is at one of these nodes, or below it."""
@@ -105,7 +105,7 @@ class TreeFrames:
             verdict = Pick(POINTER, names, tree.prediction[nodes])
         else:
             verdict = Pick(POINTER, [words.prediction(n) for n in nodes.tolist()])
-        rule = [
+        rule: Text = [
             Items(steps, [self.on_the_way(nodes[1:])]),
             Pick(POINTER, ["With no question, predict ", ", then predict "], np.minimum(nodes, 1)),
             inside("b", verdict),
@@ -120,7 +120,16 @@ class TreeFrames:
         tree = self.tree
         asking = np.flatnonzero(tree.asks)[:MOST_EXPLAINED]
         whys = [
-            button("Why this cut?" if node else "Why the first cut?", view="split", node=path_of(tree, self.data, node), feature="", threshold="", subset="", versus="")
+            button(
+                "Why this cut?" if node else "Why the first cut?",
+                "link",
+                view="split",
+                node=path_of(tree, self.data, node),
+                feature="",
+                threshold="",
+                subset="",
+                versus="",
+            )
             for node in asking.tolist()
         ]
         code = np.full(len(tree), len(asking))
@@ -137,10 +146,19 @@ class TreeFrames:
         """The tree in plain words, one rule a leaf."""
         first, last = self.as_leaf
         leaves = np.flatnonzero(first <= last)
-        sizes = np.cumsum(np.bincount(first[leaves], minlength=self.count + 1) - np.bincount(last[leaves] + 1, minlength=self.count + 1))
+        sizes = np.cumsum(
+            np.bincount(first[leaves], minlength=self.count + 1)
+            - np.bincount(last[leaves] + 1, minlength=self.count + 1)
+        )
         short = np.flatnonzero(sizes[: self.count] <= MOST_RULES)
         leaves = leaves[(first[leaves] <= short.max(initial=-1)) & (last[leaves] >= short.min(initial=self.count))]
         leaves = leaves[np.argsort(self.tree.preorder[0][leaves])]
-        text = copyable(Items([self.words.rule(leaf) + "\n" for leaf in leaves.tolist()], [self.span(self.as_leaf, leaves)]))
-        too_long = html("<p>This tree has more than {} rules. <code>boundary-lab report tree</code> lists them.</p>", MOST_RULES)
-        return Card("rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules")
+        text = copyable(
+            Items([self.words.rule(leaf) + "\n" for leaf in leaves.tolist()], [self.span(self.as_leaf, leaves)])
+        )
+        too_long = html(
+            "<p>This tree has more than {} rules. <code>boundary-lab report tree</code> lists them.</p>", MOST_RULES
+        )
+        return Card(
+            "rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules"
+        )

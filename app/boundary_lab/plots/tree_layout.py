@@ -71,5 +71,9 @@ def _place(tree: Tree, node: int, opened: set[int], level: int = 0, more: int = 
         outline = shared + outline[len(shared) :] + moved[len(shared) :]
         below.append((shift, placed))
     middle = below[-1][0] / 2
-    nodes = [Placed(p.node, p.x + shift - middle, p.level, p.width, p.is_open, p.more) for shift, placed in below for p in placed]
+    nodes = [
+        Placed(p.node, p.x + shift - middle, p.level, p.width, p.is_open, p.more)
+        for shift, placed in below
+        for p in placed
+    ]
     return [own, *nodes], [(-width / 2, width / 2), *((left - middle, right - middle) for left, right in outline)]

@@ -42,7 +42,10 @@ def cells_of(tree: Tree, plane: Plane, *, sliced: bool = True) -> Cells:
     on_slice = np.ones(len(tree), bool)
     for f in set(tree.feature[tree.asks & sliced].tolist()) - {plane.across, plane.up}:
         on_slice &= tree.admits(f, plane.data.typical[f : f + 1])[:, 0]
-    (across, x0, x1), (up, y0, y1) = _stretches(tree, plane, plane.across, plane.x), _stretches(tree, plane, plane.up, plane.y)
+    (across, x0, x1), (up, y0, y1) = (
+        _stretches(tree, plane, plane.across, plane.x),
+        _stretches(tree, plane, plane.up, plane.y),
+    )
     # Pair each stretch across with every stretch up of the same node.
     first_up, ups = np.searchsorted(up, across), np.bincount(up, minlength=len(tree))[across]
     i = np.repeat(np.arange(len(across)), ups)
@@ -58,15 +61,23 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
     as_leaf = frames.span(frames.as_leaf, leaves.node)
     even = 1 / max(plane.data.n_classes, 2)
     purity = (tree.counts.max(axis=1) / tree.rows - even) / (1 - even)
-    tint = 0.12 + 0.04 * np.rint(5 * purity[leaves.node])
+    tint = 0.1 + 0.035 * np.rint(5 * purity[leaves.node])
     parent, lines = _cuts(tree, cells)
     number = tree.preorder[0]
     layers: list[Layer] = [
         Boxes(*leaves.sides, color=tree.prediction[leaves.node], fill=tint, width=0, during=[as_leaf, revealed]),
-        Paths.segments(*lines, width=1.3 if len(tree) < 400 else 0.6, during=[frames.span((frames.first, frames.last), parent), revealed]),
+        Paths.segments(
+            *lines,
+            width=1.3 if len(tree) < 400 else 0.6,
+            during=[frames.span((frames.first, frames.last), parent), revealed],
+        ),
     ]
     if newest:
-        layers.append(Paths.segments(*lines, width=3.6 if len(tree) < 400 else 1.8, during=[frames.span(newest, parent), revealed]))
+        layers.append(
+            Paths.segments(
+                *lines, width=3.6 if len(tree) < 400 else 1.8, during=[frames.span(newest, parent), revealed]
+            )
+        )
     return [
         *layers,
         Boxes(*cells.sides, color="accent", fill=0.1, width=3.5, during=[at(POINTER, number[cells.node]), revealed]),
@@ -100,17 +111,33 @@ def leaf_counts(frames: TreeFrames, description: Text) -> Plot:
     names = [words.conditions(leaf) or "all rows" for leaf in nodes]
     number = tree.preorder[0][node]
     layers = [
-        *count_bars(tree.counts[node], 0.52, 0.46 / widest[frame_], top - 0.85 * tall, top - 0.15 * tall, frames.slider, frame_),
+        *count_bars(
+            tree.counts[node], 0.52, 0.46 / widest[frame_], top - 0.85 * tall, top - 0.15 * tall, frames.slider, frame_
+        ),
         Labels(0.51, top - tall / 2, names, align="right", fit=0.5, avoid=False, during=during),
-        Boxes(0.003, 0.997, top - tall, top, color="accent", width=2.5, radius=5, during=[*during, at(POINTER, number)]),
+        Boxes(
+            0.003, 0.997, top - tall, top, color="accent", width=2.5, radius=5, during=[*during, at(POINTER, number)]
+        ),
         Hotspots(POINTER, 0, 1, top - tall, top, number, during=during),
     ]
     last = frame_ == frames.count - 1
     numbers = {"leaf": [name for name, kept in zip(names, last, strict=True) if kept]}
-    numbers |= {f"{name} rows": [str(n) for n in tree.counts[node[last], c]] for c, name in enumerate(frames.data.shown_classes)}
+    numbers |= {
+        f"{name} rows": [str(n) for n in tree.counts[node[last], c]] for c, name in enumerate(frames.data.shown_classes)
+    }
     hidden = Axis(0, 1, kind="hidden")
-    title = f"Training rows in each leaf{f' (the largest {MOST_LEAVES_COUNTED})' * bool((~tree.asks).sum() > MOST_LEAVES_COUNTED)}"
-    return Plot(area="plane", title=title, x=hidden, y=hidden, layers=layers, description=description, numbers=numbers, stacked_height=380)
+    too_many = bool((~tree.asks).sum() > MOST_LEAVES_COUNTED)
+    title = "Training rows in each leaf" + f" (the largest {MOST_LEAVES_COUNTED})" * too_many
+    return Plot(
+        area="plane",
+        title=title,
+        x=hidden,
+        y=hidden,
+        layers=layers,
+        description=description,
+        numbers=numbers,
+        stacked_height=380,
+    )
 
 
 def _stretches(tree: Tree, plane: Plane, feature: int | None, axis: Axis) -> tuple[Ints, Floats, Floats]:
@@ -134,4 +161,6 @@ def _cuts(tree: Tree, cells: Cells) -> tuple[Ints, Floats]:
     upright = (inner.x1 < right[parent]) & (width[inner.node] < width[parent])
     flat = (inner.y1 < top[parent]) & (height[inner.node] < height[parent])
     a, b = inner[upright], inner[flat]
-    return np.concatenate([parent[upright], parent[flat]]), np.hstack([[a.x1, a.y0, a.x1, a.y1], [b.x0, b.y1, b.x1, b.y1]])
+    return np.concatenate([parent[upright], parent[flat]]), np.hstack(
+        [[a.x1, a.y0, a.x1, a.y1], [b.x0, b.y1, b.x1, b.y1]]
+    )

@@ -117,9 +117,7 @@ class DistanceSettings(Settings):
     scale: Scale = Field(
         default="standard", label="Scaling", doc="For distances only, and fitted on the training rows."
     )
-    bandwidth: float = Field(
-        default=1.0, bounds=(1e-12, 1e12), label="Bandwidth σ", doc="The σ of Gaussian weights."
-    )
+    bandwidth: float = Field(default=1.0, bounds=(1e-12, 1e12), label="Bandwidth σ", doc="The σ of Gaussian weights.")
 
 
 class KnnSettings(DistanceSettings):
@@ -166,10 +164,7 @@ class GrowthSettings(Settings):
         default=0.0, bounds=(0, None), label="Least gain", doc="A node whose best gain is less stays a leaf."
     )
     purity: float = Field(
-        default=1.0,
-        bounds=(0, 1),
-        label="Pure enough",
-        doc="A node whose largest class has this share stays a leaf.",
+        default=1.0, bounds=(0, 1), label="Pure enough", doc="A node whose largest class has this share stays a leaf."
     )
 
     def tree_rules(self) -> TreeRules:

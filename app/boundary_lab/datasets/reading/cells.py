@@ -123,7 +123,7 @@ def _split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _swallowed_a_row(row: list[str], separator: str, width: int) -> bool:
     inner_lines = (line for cell in row for line in cell.split("\n")[1:])
-    return any(line.count(separator) >= width - 1 for line in inner_lines) and len(row) != width or any(
+    return (any(line.count(separator) >= width - 1 for line in inner_lines) and len(row) != width) or any(
         cell.count("\n") > 2 and all(line.count(separator) == width - 1 for line in cell.split("\n")[1:-1])
         for cell in row
     )

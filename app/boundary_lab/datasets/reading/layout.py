@@ -51,8 +51,10 @@ def find_table(grid: Grid, header: Header) -> Layout:
     elif header == "auto" and not shape.numeric.any():
         notes.append("The first row was taken to name the columns. If it is data, set header=no.")
 
-    used = shape.filled[keep].any(axis=0)
-    notes += [f"{name} is empty and was left out." for name, kept in zip(names or [], used, strict=False) if name and not kept]
+    used = np.asarray(shape.filled[keep].any(axis=0))
+    notes += [
+        f"{name} is empty and was left out." for name, kept in zip(names or [], used, strict=False) if name and not kept
+    ]
     columns = [cells[:, column][keep] for column in np.flatnonzero(used)]
     names = names and [name for name, kept in zip(names, used, strict=True) if kept]
     return Layout(names, columns, grid.lines[keep], notes)
@@ -133,7 +135,7 @@ class _Shape:
 
     def _names_columns(self, row: int) -> bool:
         cells = self.cells[row, self.numeric].tolist()
-        wide = 2 * self.filled[row].sum() > self.dense.sum() or self.dense.sum() == 2 and not self.filled[row, 0]
+        wide = 2 * self.filled[row].sum() > self.dense.sum() or (self.dense.sum() == 2 and not self.filled[row, 0])
         if not wide or not self._words(row) or (self.grid.separator == " " and not self._is_full(row)):
             return False
         numbers = [cell for cell in cells if is_number(cell)]
@@ -191,7 +193,9 @@ def _check_widths(grid: Grid, keep: Bools, filled: Bools, width: int) -> None:
     if wrong.any():
         row = int(wrong.argmax())
         cause = "A gap needs a ? in it" if grid.widths[row] < width else "A cell that holds the separator needs quotes"
-        raise Refusal(f"Row {grid.lines[row]} has {grid.widths[row]} cells, and the table has {width} columns. {cause}.", "data")
+        raise Refusal(
+            f"Row {grid.lines[row]} has {grid.widths[row]} cells, and the table has {width} columns. {cause}.", "data"
+        )
 
 
 def _begins(row: Array) -> str:

@@ -23,7 +23,7 @@ FILLERS = {"-", "--", "–", "—", ".", "..", "*", "none", "missing", "unknown"
 NUMBER = re.compile(
     r"(?P<open>\()?(?P<sign>[-+]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?"
-    r" ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}|°)?(?(open)\))",
+    r" ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}|°)?(?(open)\))"
 )
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
 WITH_MARK: dict[Mark, re.Pattern[str]] = {
@@ -112,7 +112,7 @@ def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tu
         return ".", "", []  # a workbook's own numbers, written out here
     if len(known) == 1 and len(signs) == 1:
         mark = known.pop()
-        return mark, "", [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
+        return (mark, "", [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."])
     if signs == {","} and spelling.separator == "," and not known:
         return ".", "", [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
     if signs == {"."} and "," not in known and not (spelling.separator == ";" and _like_thousands(cells)):

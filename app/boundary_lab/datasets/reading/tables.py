@@ -36,7 +36,7 @@ def read_table(content: bytes, name: str, hints: Hints) -> Table:
 
 def table_of_grid(grid: Grid, name: str, header: Header, mark: Mark | None = None) -> Table:
     layout = find_table(grid, header)
-    names, cells, notes = layout.names or [""] * len(layout.columns), layout.columns, [*grid.notes, *layout.notes]
+    names, cells, notes = (layout.names or [""] * len(layout.columns), layout.columns, [*grid.notes, *layout.notes])
     separator, sheets = grid.separator, grid.sheets
     del grid
     if layout.names and len(names) > 2 and UNNAMED.fullmatch(names[0]) and _is_index(cells[0]):

@@ -20,7 +20,8 @@ UPLOAD = """<div class="drop" data-needs-python>
 <p><b>Drop a file here, or paste cells.</b> CSV, TSV, text, Excel or a saved scene, up to {} rows, {} columns and {} MB.
 It stays in this tab and in the server's memory.</p>
 <div class="buttons"><label class="button primary">Choose a file<input type="file" data-upload></label>
-<textarea data-paste rows="1" placeholder="Paste cells here" aria-label="Paste cells from a spreadsheet"></textarea>{}</div></div>"""
+<textarea data-paste rows="1" placeholder="Paste cells here" aria-label="Paste cells from a spreadsheet"></textarea>
+{}</div></div>"""
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,24 @@ def draw(result: Result) -> Picture:
     upload = html(UPLOAD, f"{MOST_ROWS:,}", MOST_COLUMNS, MOST_BYTES >> 20, button("Draw your own", data="blank"))
     blocks: list[Plot | Card] = [Card("upload", upload), Card("columns", [_notes(data), _columns(data)])]
     layout, legend = Layout(["upload", "columns"], "1fr", "auto 1fr"), []
-    if data.features and (result.has_classes or not data.classes) and all(len(f.values or ()) <= 50 for f in data.features[:2]):
+    if (
+        data.features
+        and (result.has_classes or not data.classes)
+        and all(len(f.values or ()) <= 50 for f in data.features[:2])
+    ):
         plane = Plane.of(data)
-        points = plane.points() if data.classes else [plane.marks(data.train[plane.train_drawn], color="accent", shape=0)]
+        points = (
+            plane.points() if data.classes else [plane.marks(data.train[plane.train_drawn], color="accent", shape=0)]
+        )
         blocks.append(plane.plot(points, "The rows in use, on the first two features.", editable=True))
         layout = Layout(["upload plane", "columns plane"], "1fr 1fr", "auto 1fr")
         if pairs := _pairs(result):
             blocks.append(Card("pairs", pairs))
             layout = Layout(["upload plane", "columns plane", "columns pairs"], "1fr 1fr", "auto 1fr auto")
-        counts = np.bincount(np.append(data.train.y, data.held.y), minlength=data.n_classes) if data.classes else []
-        legend = [inside("span", glyph(c), f"{data.shown_classes[c]} ({n:,})", css="class-name") for c, n in enumerate(counts)]
+        counts = [int((data.train.y == c).sum() + (data.held.y == c).sum()) for c in range(data.n_classes)]
+        legend = [
+            inside("span", glyph(c), f"{data.shown_classes[c]} ({n:,})", css="class-name") for c, n in enumerate(counts)
+        ]
     return Picture(sentence=_sentence(result), layout=layout, blocks=blocks, legend=legend)
 
 
@@ -63,12 +72,25 @@ def _sentence(result: Result) -> Text:
     size = html("<b>{}</b> has {} and {}. ", table.name, count(len(table), "row"), count(len(table.columns), "column"))
     roles = f"{len(data.train):,} train and {len(data.held):,} are held out. "
     if not data.classes:
-        return [size, roles, html("<b>{}</b> is a measurement. ", data.label.name), button("Predict it in Regression", "link", view="regression")]
+        return [
+            size,
+            roles,
+            html("<b>{}</b> is a measurement. ", data.label.name),
+            button("Predict it in Regression", "link", view="regression"),
+        ]
     classes = html("<b>{}</b> has {}", data.label.name, count(data.n_classes, "class", "classes"))
     if not result.has_classes:
         return [size, classes, f", and the limit is {MOST_CLASSES}. Choose another label."]
     numeric = all(feature.values is None for feature in data.features)
-    return [size, roles, classes, ". ", button("Open in k-NN", "link", view="knn") if numeric else "", " ", button("Open in Tree", "link", view="tree")]
+    return [
+        size,
+        roles,
+        classes,
+        ". ",
+        button("Open in k-NN", "link", view="knn") if numeric else "",
+        " ",
+        button("Open in Tree", "link", view="tree"),
+    ]
 
 
 def _notes(data: Dataset) -> Text:
@@ -78,9 +100,13 @@ def _notes(data: Dataset) -> Text:
 def _columns(data: Dataset) -> Text:
     rows = []
     for column, about in zip(data.source.table.columns, data.summary()["columns"], strict=True):
-        role = "label" if column is data.label else "feature" if column.name in data.names else "row ID" * column.is_row_id
+        role = (
+            "label" if column is data.label else "feature" if column.name in data.names else "row ID" * column.is_row_id
+        )
         if about["kind"] == "category":
-            values = ", ".join(value[:30] for value in column.values[:4]) + f", … ({about['distinct']:,})" * (about["distinct"] > 4)
+            values = ", ".join(value[:30] for value in column.values[:4]) + f", … ({about['distinct']:,})" * (
+                about["distinct"] > 4
+            )
         else:
             values = "" if about["min"] is None else f"{figure(about['min'], 4)} to {figure(about['max'], 4)}"
         cells = column.name, about["kind"], values, about["missing"] or "", role
@@ -95,13 +121,19 @@ def _pairs(result: Result) -> Text:
         return ""
     buttons = [
         button_with(
-            [thumbnail(*pair.x.T, pair.y), *(inside("span", name) for name in pair.names), inside("b", percent(pair.accuracy))],
+            [
+                thumbnail(pair.x[:, 0], pair.x[:, 1], pair.y),
+                *(inside("span", name) for name in pair.names),
+                inside("b", percent(pair.accuracy)),
+            ],
             "tile" + " chosen" * (set(pair.names) == set(result.data.names)),
             features=written(pair.names),
         )
         for pair in pairs
     ]
-    heading = inside("h2", f"Pairs that separate the classes best, by the share that {NEIGHBOURS} other neighbours get right")
+    heading = inside(
+        "h2", f"Pairs that separate the classes best, by the share that {NEIGHBOURS} other neighbours get right"
+    )
     return [html("<div data-needs-python>"), heading, inside("div", buttons, css="tiles"), html("</div>")]
 
 

@@ -54,4 +54,6 @@ def _accuracy(x: Floats, y: Ints, n_classes: int) -> float:
     model = Knn(x, y, n_classes, KnnRules(scale="standard"))
     found = model.nearest(model.x, NEIGHBOURS + 1).index
     others = np.take_along_axis(found, np.argsort(found == np.arange(len(y)), axis=0, kind="stable"), axis=0)
-    return float((vote(model.y[others], None, np.array([NEIGHBOURS]), n_classes, "nearest").winner[0] == model.y).mean())
+    return float(
+        (vote(model.y[others], None, np.array([NEIGHBOURS]), n_classes, "nearest").winner[0] == model.y).mean()
+    )

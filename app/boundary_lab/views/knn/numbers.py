@@ -46,7 +46,9 @@ def _error_by_size(fit: KnnFit) -> Floats:
     for i, size in enumerate(SIZES):
         ks = fit.ks[fit.ks <= min(size, K_CAP)]
         repeats = int(np.clip(1_000 // size, 1, 16))  # small samples vary most, and cost least
-        error[i, : len(ks)] = np.mean([_fresh_error(fit, size, repeat, TEST_ROWS // repeats, ks) for repeat in range(repeats)], axis=0)
+        error[i, : len(ks)] = np.mean(
+            [_fresh_error(fit, size, repeat, TEST_ROWS // repeats, ks) for repeat in range(repeats)], axis=0
+        )
     return error
 
 
@@ -70,7 +72,10 @@ def report(result: Result) -> Report:
     if fit.data.truth:
         numbers |= {"bayes_error": fit.data.truth.bayes_error, "best_on_fresh_rows": fit.fresh_error}
     if result.by_size is not None:
-        numbers["by_rows"] = [{"rows": size, "error_at_1": row[0], "error": row[fit.frame]} for size, row in zip(SIZES, result.by_size, strict=True)]
+        numbers["by_rows"] = [
+            {"rows": size, "error_at_1": row[0], "error": row[fit.frame]}
+            for size, row in zip(SIZES, result.by_size, strict=True)
+        ]
     return numbers
 
 

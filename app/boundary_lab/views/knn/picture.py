@@ -70,24 +70,39 @@ def draw(result: Result) -> Picture:
 
 def _vote_card(test: Probe, *, pinned: bool) -> Text:
     hint = inside("span", "Point at the plane to see a test point's neighbours vote. Click to pin it.", css="hint")
-    tally = [inside("span", "Test point ", test.where, ":", css="votes"), test.tally, button("Unpin", "link", point="") if pinned else ""]
+    tally = [
+        inside("span", "Test point ", test.where, ":", css="votes"),
+        test.tally,
+        button("Unpin", "link", point="") if pinned else "",
+    ]
     return inside("p", Pick(POINTER, [tally], np.zeros(len(test.spots), int), hint), css="readout")
 
 
 def _ties(fit: KnnFit) -> Text:
-    return Pick("k", [f" A tie rule settled {count(n, 'prediction')} at this k." if n else "" for n in fit.tied.tolist()])
+    return Pick(
+        "k", [f" A tie rule settled {count(n, 'prediction')} at this k." if n else "" for n in fit.tied.tolist()]
+    )
 
 
 def _unequal_axes(plane: Plane, model: Knn) -> str:
     spans = np.array([plane.x.high - plane.x.low, plane.y.high - plane.y.low]) / model.ruler.spread[:2]
     wide, narrow = (plane.x, plane.y) if spans[0] > spans[1] else (plane.y, plane.x)
-    return f"{wide.label} spans {spans.max() / spans.min():,.0f} times the distance that {narrow.label} does, so a round neighbourhood looks stretched."
+    ratio = f"{wide.label} spans {spans.max() / spans.min():,.0f} times the distance that {narrow.label} does"
+    return f"{ratio}, so a round neighbourhood looks stretched."
 
 
 def _confusion(fit: KnnFit) -> Card:
     data = fit.data
-    rows, predicted, name = (data.held, fit.held_predicted, "Validation rows") if len(data.held) else (data.train, fit.train_predicted, "Training rows")
-    return Card("confusion", confusion_table("k", confusion(rows.y, predicted, data.n_classes), data.shown_classes, name), "Confusion matrix")
+    rows, predicted, name = (
+        (data.held, fit.held_predicted, "Validation rows")
+        if len(data.held)
+        else (data.train, fit.train_predicted, "Training rows")
+    )
+    return Card(
+        "confusion",
+        confusion_table("k", confusion(rows.y, predicted, data.n_classes), data.shown_classes, name),
+        "Confusion matrix",
+    )
 
 
 def _voronoi(model: Knn, plane: Plane) -> list[Layer]:
@@ -102,7 +117,9 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
     ks = fit.ks[(fit.ks <= FEW_EXTRA) | (rows <= 1_000)]
 
     def regions(sample: Rows) -> Ints:
-        return Knn(sample.x, sample.y, fit.data.n_classes, fit.model.rules).regions(plane.grid(resamples.CELLS), ks).winner
+        return (
+            Knn(sample.x, sample.y, fit.data.n_classes, fit.model.rules).regions(plane.grid(resamples.CELLS), ks).winner
+        )
 
     return resamples.resampled_boundaries("k", fit.data, result.settings.resamples, result.settings.seed, regions)
 
@@ -111,21 +128,48 @@ def _size_plot(fit: KnnFit, error: Floats) -> Plot:
     """Error against the number of rows, for 1-NN and for the slider's k."""
     sizes, truth = np.array(SIZES, float), fit.data.truth
     bayes = truth.bayes_error if truth else None
-    x, y = log_axis(sizes[0], sizes[-1], "training rows"), error_axis(error, 2 * (bayes or 0), label="error on fresh points")
+    x, y = (
+        log_axis(sizes[0], sizes[-1], "training rows"),
+        error_axis(error, 2 * (bayes or 0), label="error on fresh points"),
+    )
     each = one_each("k", len(fit.ks))
-    ends = ["" if np.isnan(last) or k == 1 else f"k = {k}: {percent(last)}" for k, last in zip(fit.ks, error[-1], strict=True)]
+    ends = [
+        "" if np.isnan(last) or k == 1 else f"k = {k}: {percent(last)}"
+        for k, last in zip(fit.ks, error[-1], strict=True)
+    ]
     layers: list[Layer] = [
         Paths(sizes, error[:, 0], color="train", width=2.6),
-        Paths.of(((sizes, column) for column in error.T[1:]), color="valid", width=2.6, during=[at("k", np.arange(1, len(fit.ks)))]),
-        Labels(sizes[-1], error[-1, 0], [f"k = 1: {percent(error[-1, 0])}"], align="right", dy=-13, color="train", bold=True),
-        Labels(sizes[-1], np.nan_to_num(error[-1]), ends, align="right", dy=-13, color="valid", bold=True, during=[each]),
+        Paths.of(
+            ((sizes, column) for column in error.T[1:]),
+            color="valid",
+            width=2.6,
+            during=[at("k", np.arange(1, len(fit.ks)))],
+        ),
+        Labels(
+            sizes[-1],
+            error[-1, 0],
+            [f"k = 1: {percent(error[-1, 0])}"],
+            align="right",
+            dy=-13,
+            color="train",
+            bold=True,
+        ),
+        Labels(
+            sizes[-1], np.nan_to_num(error[-1]), ends, align="right", dy=-13, color="valid", bold=True, during=[each]
+        ),
     ]
     caption = "Each point trains on fresh rows, and is tested on other fresh rows."
     if bayes:
-        layers += [*level(x, bayes, f"Bayes error {percent(bayes)}"), *level(x, 2 * bayes, f"twice that, {percent(2 * bayes)}")]
+        layers += [
+            *level(x, bayes, f"Bayes error {percent(bayes)}"),
+            *level(x, 2 * bayes, f"twice that, {percent(2 * bayes)}"),
+        ]
         caption += " Given enough rows, 1-NN ends between the two dashed lines."
     numbers = {"training rows": [f"{size:,}" for size in SIZES]}
     for frame in sorted({0, fit.frame}):
         numbers[f"k = {fit.ks[frame]}"] = ["" if np.isnan(value) else percent(value) for value in error[:, frame]]
-    description = [f"Error against training rows. With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ", Pick("k", ends)]
+    description: Text = [
+        f"Error against training rows. With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ",
+        Pick("k", ends),
+    ]
     return Plot(area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers, caption=caption)

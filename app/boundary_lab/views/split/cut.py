@@ -28,24 +28,56 @@ def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -
         value, span = runs(SLIDER, (sweep.found.branch == 0) & sweep.is_binary)
         edges = np.arange(len(data.features[sweep.feature].values or ()) - 1) + 0.5
         layers += [
-            Boxes(value - 0.5, value + 0.5, plane.y.low, plane.y.high, color="accent", fill=0.13, width=0, during=[span]),
+            Boxes(
+                value - 0.5, value + 0.5, plane.y.low, plane.y.high, color="accent", fill=0.13, width=0, during=[span]
+            ),
             Paths.segments(edges, plane.y.low, edges, plane.y.high, color="muted", width=1),
             Labels(value, plane.y.high, ["yes"] * len(value), dy=11, bold=True, during=[span]),
         ]
         return plane.plot([*layers, points], description)
     cut, each = np.clip(sweep.found.threshold, plane.x.low, plane.x.high), one_each(SLIDER, len(sweep))
-    low, high = (side[node.number] for side in node.tree.boxes(-2 if plane.up is None else plane.up, plane.y.low, plane.y.high))
+    low, high = (
+        side[node.number] for side in node.tree.boxes(-2 if plane.up is None else plane.up, plane.y.low, plane.y.high)
+    )
     left, right = (side[node.number] for side in node.tree.boxes(plane.across, plane.x.low, plane.x.high))
     inner, largest = np.clip(cut, left, right), sweep.found.sides.argmax(axis=0)
     for side, (start, end) in enumerate(((left, inner), (inner, right))):
         tint = np.where(sweep.rows[side] > 0, 0.15, 0.0)
-        layers.append(Boxes(start, end, low, high, color=largest[side], fill=tint, width=0, during=[each, while_on(REGIONS)]))
+        layers.append(
+            Boxes(start, end, low, high, color=largest[side], fill=tint, width=0, during=[each, while_on(REGIONS)])
+        )
     layers += [points, Paths.segments(cut, low, cut, high, width=3, during=[each])]
     layers += [
-        Labels(cut, high, [f"← {n:,} yes" for n in sweep.rows[0]], align="right", dx=-7, dy=12, bold=True, during=[each]),
-        Labels(cut, high, [f"{n:,} no →" for n in sweep.rows[1]], align="left", dx=7, dy=12, bold=True, during=[each]),
+        Labels(
+            cut,
+            high,
+            [f"← {n:,} yes" for n in sweep.rows[0]],
+            align="right",
+            dx=-7,
+            dy=12,
+            bold=True,
+            flip=False,
+            during=[each],
+        ),
+        Labels(
+            cut,
+            high,
+            [f"{n:,} no →" for n in sweep.rows[1]],
+            align="left",
+            dx=7,
+            dy=12,
+            bold=True,
+            flip=False,
+            during=[each],
+        ),
     ]
-    return plane.plot(layers, description, editable=True, scrub=Scrub(SLIDER, cut), stacked_height=280 if plane.up is not None else 150)
+    return plane.plot(
+        layers,
+        description,
+        editable=True,
+        scrub=Scrub(SLIDER, cut),
+        stacked_height=280 if plane.up is not None else 150,
+    )
 
 
 def counts_plot(node: Node, feature: int, sweep: Sweep | None, description: Text) -> Plot:
@@ -65,10 +97,34 @@ def counts_plot(node: Node, feature: int, sweep: Sweep | None, description: Text
         for answer, name in enumerate(sweep.branch_names):
             row, span = runs(SLIDER, sweep.found.branch[:, codes] == answer)
             color = "muted" if answer else "accent"
-            layers.append(Labels(0.89, top[row] - tall / 2, [name] * len(row), align="left", size=14, tall=0.95 * tall, bold=not answer, color=color, avoid=False, during=[span]))
-    numbers = {about.shown: names} | {f"{name} rows": [str(n) for n in counts[:, c]] for c, name in enumerate(data.shown_classes)}
+            layers.append(
+                Labels(
+                    0.89,
+                    top[row] - tall / 2,
+                    [name] * len(row),
+                    align="left",
+                    size=14,
+                    tall=0.95 * tall,
+                    bold=not answer,
+                    color=color,
+                    avoid=False,
+                    during=[span],
+                )
+            )
+    numbers = {about.shown: names} | {
+        f"{name} rows": [str(n) for n in counts[:, c]] for c, name in enumerate(data.shown_classes)
+    }
     title = f"Rows for each value of {about.shown}" + " (the first 24)" * (len(codes) == 24)
-    return Plot(area="plane", title=title, x=HIDDEN, y=HIDDEN, layers=layers, description=description, numbers=numbers, stacked_height=300)
+    return Plot(
+        area="plane",
+        title=title,
+        x=HIDDEN,
+        y=HIDDEN,
+        layers=layers,
+        description=description,
+        numbers=numbers,
+        stacked_height=300,
+    )
 
 
 def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
@@ -77,15 +133,18 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
     x = np.clip(sweep.found.threshold, plane.x.low, plane.x.high)
     top = max(0.02, gains.max(), *(found.gain.max(initial=0) for found in node.candidates)) * 1.35
     y = Axis(-0.04 * top, top, "gain")
-    steps = np.unique(node.rows.x[:, sweep.feature])
-    steps = steps[np.unique(np.linspace(0, len(steps) - 1, 600).round()).astype(int)]
-    between = node.ask(sweep.feature, thresholds=steps[:-1] / 2 + steps[1:] / 2).gain
-    staircase = np.repeat([plane.x.low, *steps, plane.x.high], 2)[1:-1], np.repeat([0, *between, 0], 2)
+    # Gain changes only at a row's value. Between the points of a grid, it would show gains not on offer.
+    outline = x, gains
+    if node.rules.thresholds != "grid":
+        steps = np.unique(node.rows.x[:, sweep.feature])
+        steps = steps[np.unique(np.linspace(0, len(steps) - 1, 600).round()).astype(int)]
+        between = node.ask(sweep.feature, thresholds=steps[:-1] / 2 + steps[1:] / 2).gain
+        outline = np.repeat([plane.x.low, *steps, plane.x.high], 2)[1:-1], np.repeat([0, *between, 0], 2)
     left, right = (side[node.number] for side in node.tree.boxes(plane.across, plane.x.low, plane.x.high))
     revealed, texts = [while_on(BEST)], [f"gain {gain:.3f}" for gain in gains]
     layers: list[Layer] = [
         Boxes([plane.x.low, right], [left, plane.x.high], y.low, y.high, color="muted", fill=0.22, width=0),
-        Paths(*staircase, color="valid", width=1.6, fill=0.1, during=revealed),
+        Paths(*outline, color="valid", width=1.6, fill=0.1, during=revealed),
         Marks(x, gains, color="valid", size=3 if len(sweep) < 80 else 0, during=revealed),
         Paths.segments(x, y.low, x, y.high, width=1.5, during=[each]),
         Marks(x, gains, color="valid", size=6, during=[each]),
@@ -96,8 +155,17 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
         layers.append(Marks(peak.threshold, peak.gain, color="valid", size=9, hollow=True, width=2, during=revealed))
     numbers = {"question": sweep.questions, "gain": [f"{gain:.3f}" for gain in gains]}
     axis = Axis(plane.x.low, plane.x.high, f"threshold on {plane.x.label}")
-    description = ["Gain against threshold. Now: ", Pick(SLIDER, texts)]
-    return Plot(area="gain", x=axis, y=y, layers=layers, description=description, numbers=numbers, scrub=Scrub(SLIDER, x), stacked_height=160)
+    description: Text = ["Gain against threshold. Now: ", Pick(SLIDER, texts)]
+    return Plot(
+        area="gain",
+        x=axis,
+        y=y,
+        layers=layers,
+        description=description,
+        numbers=numbers,
+        scrub=Scrub(SLIDER, x),
+        stacked_height=160,
+    )
 
 
 def features_plot(sweep: Sweep) -> Plot:
@@ -112,13 +180,20 @@ def features_plot(sweep: Sweep) -> Plot:
         if i is not None
     }
     shown = sorted({sweep.feature, *sorted(best, key=lambda f: -best[f])[: MOST_BARS - 1]})
-    heights, x, own = np.array([best.get(f, 0.0) for f in shown]), np.arange(len(shown)), shown.index(sweep.feature)
+    heights, x, own = (np.array([best.get(f, 0.0) for f in shown]), np.arange(len(shown)), shown.index(sweep.feature))
     others, each, revealed = np.flatnonzero(x != own), one_each(SLIDER, len(sweep)), [while_on(BEST)]
     layers: list[Layer] = [
         Boxes(x - 0.3, x + 0.3, 0, heights, color="valid", fill=0.12, width=1, during=revealed),
         Boxes(own - 0.3, own + 0.3, 0, now, color="valid", fill=0.8, width=0, during=[each]),
         Labels(own, now, [f"{value:.3f}" for value in now], dy=-10, color="valid", bold=True, during=[each]),
-        Labels(others, heights[others], [f"{value:.3f}" for value in heights[others]], dy=-10, color="muted", during=revealed),
+        Labels(
+            others,
+            heights[others],
+            [f"{value:.3f}" for value in heights[others]],
+            dy=-10,
+            color="muted",
+            during=revealed,
+        ),
     ]
     names = [node.data.features[f].shown for f in shown]
     return Plot(
@@ -126,7 +201,10 @@ def features_plot(sweep: Sweep) -> Plot:
         x=Axis(-0.5, len(shown) - 0.5, "each feature's best question", "named", dict(enumerate(names))),
         y=Axis(0, 1.3 * max(0.02, heights.max(), now.max()), name),
         layers=layers,
-        description=[f"The {name} of each feature's best question. This question: ", Pick(SLIDER, [f"{value:.3f}" for value in now])],
+        description=[
+            f"The {name} of each feature's best question. This question: ",
+            Pick(SLIDER, [f"{value:.3f}" for value in now]),
+        ],
         numbers={"feature": names, f"best {name}": [f"{value:.3f}" for value in heights]},
         stacked_height=170,
     )
@@ -139,5 +217,8 @@ def _outside(node: Node, plane: Plane) -> list[Layer]:
     cells = cells_of(node.tree, plane, sliced=False)
     own = cells[cells.node == node.number]
     boxes = np.column_stack([(plane.x.low, plane.x.high, plane.y.low, plane.y.high), own.sides])
-    x, y = (np.vstack([boxes[corners], np.full(boxes.shape[1], np.nan)]).T.ravel() for corners in ([0, 1, 1, 0], [2, 2, 3, 3]))
+    x, y = (
+        np.vstack([boxes[corners], np.full(boxes.shape[1], np.nan)]).T.ravel()
+        for corners in ([0, 1, 1, 0], [2, 2, 3, 3])
+    )
     return [Paths(x, y, color="muted", fill=0.22, width=0)]

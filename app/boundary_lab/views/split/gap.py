@@ -38,8 +38,26 @@ def chord_plot(sweep: Sweep) -> Plot:
     layers: list[Layer] = [Paths(P, CURVES[criterion], width=2.6)]
     names: list[Layer] = []
     for place, (toggle, values) in zip((150, 125, 60), overlays(criterion), strict=False):
-        layers.append(Paths(P, values, color="muted", width=1.6, dash=(2, 3) if "error" in toggle.name else (), during=[while_on(toggle)]))
-        names.append(Labels(P[place], values[place], [toggle.label.removeprefix("Overlay ")], dy=12, color="muted", during=[while_on(toggle)]))
+        layers.append(
+            Paths(
+                P,
+                values,
+                color="muted",
+                width=1.6,
+                dash=(2, 3) if "error" in toggle.name else (),
+                during=[while_on(toggle)],
+            )
+        )
+        names.append(
+            Labels(
+                P[place],
+                values[place],
+                [toggle.label.removeprefix("Overlay ")],
+                dy=12,
+                color="muted",
+                during=[while_on(toggle)],
+            )
+        )
     layers += [
         Paths.segments(p[0], height[0], p[1], height[1], dash=(6, 4), width=1.8, during=[each]),
         Paths.segments(parent_p, weighted, parent_p, node.impurity, color="valid", width=8, during=[each]),
@@ -47,7 +65,17 @@ def chord_plot(sweep: Sweep) -> Plot:
     gain_texts, inward = [f"gain {gain:.3f}" for gain in gains], 1 if parent_p < 0.5 else -1
     labels: list[Layer] = [
         Labels(parent_p, node.impurity, [f"parent {node.impurity:.3f}"], dy=-17, bold=True),
-        Labels(parent_p, node.impurity - np.maximum(gains / 2, 0.07 * top), gain_texts, align="left" if inward > 0 else "right", dx=11 * inward, color="valid", bold=True, size=16, during=[each]),
+        Labels(
+            parent_p,
+            node.impurity - np.maximum(gains / 2, 0.07 * top),
+            gain_texts,
+            align="left" if inward > 0 else "right",
+            dx=11 * inward,
+            color="valid",
+            bold=True,
+            size=16,
+            during=[each],
+        ),
     ]
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero(sweep.rows[side])
@@ -57,15 +85,34 @@ def chord_plot(sweep: Sweep) -> Plot:
             which = (p[side, some] < 0.5) == leftward
             frames, push = some[which], (size[which] + 5) * (-1 if leftward else 1)
             texts = [f"{name} {value:.3f}" for value in height[side, frames]]
-            labels.append(Labels(p[side, frames], height[side, frames], texts, align="right" if leftward else "left", dx=push, dy=-5, color="accent", bold=True, during=[at(SLIDER, frames)]))
+            labels.append(
+                Labels(
+                    p[side, frames],
+                    height[side, frames],
+                    texts,
+                    align="right" if leftward else "left",
+                    dx=push,
+                    dy=-5,
+                    color="accent",
+                    bold=True,
+                    during=[at(SLIDER, frames)],
+                )
+            )
     layers += [
         Marks(parent_p, weighted, size=5, color="paper", during=[each]),
         Marks(parent_p, weighted, size=5, hollow=True, width=2, during=[each]),
         Marks(parent_p, node.impurity, size=5.5),
     ]
-    labels.append(Labels(parent_p, weighted, [f"weighted {value:.3f}" for value in weighted], dy=17, color="muted", during=[each]))
-    x = Axis(-0.04, 1.04, f"p, the share of class {node.data.shown_classes[1]}")
-    return _plot(sweep, x, Axis(-0.06 * top, 1.14 * top, CRITERIA[criterion].lower().replace("gini", "Gini")), [*layers, *labels, *names])
+    labels.append(
+        Labels(parent_p, weighted, [f"weighted {value:.3f}" for value in weighted], dy=17, color="muted", during=[each])
+    )
+    x = Axis(-0.04, 1.04, f"p, the share of {node.data.shown_classes[1]}")
+    return _plot(
+        sweep,
+        x,
+        Axis(-0.06 * top, 1.14 * top, CRITERIA[criterion].lower().replace("gini", "Gini")),
+        [*layers, *labels, *names],
+    )
 
 
 def bars_plot(sweep: Sweep) -> Plot:
@@ -79,15 +126,43 @@ def bars_plot(sweep: Sweep) -> Plot:
         Boxes(0.55, 1.15, node.impurity - gains, node.impurity, color="valid", fill=0.85, width=1.2, during=[each]),
         Paths.segments(0.3, node.impurity, 0.55, node.impurity, dash=(4, 4), color="muted"),
         Labels(0, node.impurity, [f"parent {node.impurity:.3f}"], dy=-12, bold=True),
-        Labels(1.15, node.impurity - gains / 2, [f"gain {gain:.3f}" for gain in gains], align="left", dx=8, color="valid", bold=True, size=16, during=[each]),
+        Labels(
+            1.15,
+            node.impurity - gains / 2,
+            [f"gain {gain:.3f}" for gain in gains],
+            align="left",
+            dx=8,
+            color="valid",
+            bold=True,
+            size=16,
+            during=[each],
+        ),
     ]
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero((parts[side] > 0) | sweep.is_binary)
         during = [at(SLIDER, some)]
         texts = [f"{name}: {sweep.shares[side, i]:.2f} × {sweep.impurities[side, i]:.3f}" for i in some]
         layers += [
-            Boxes(0.55, 1.15, (tops - parts)[side, some], tops[side, some], color="accent", fill=0.45 - 0.25 * (side % 2), width=1.2, during=during),
-            Labels(1.15, (tops - parts / 2)[side, some], texts, align="left", dx=8, color="accent", bold=True, during=during),
+            Boxes(
+                0.55,
+                1.15,
+                (tops - parts)[side, some],
+                tops[side, some],
+                color="accent",
+                fill=0.45 - 0.25 * (side % 2),
+                width=1.2,
+                during=during,
+            ),
+            Labels(
+                1.15,
+                (tops - parts / 2)[side, some],
+                texts,
+                align="left",
+                dx=8,
+                color="accent",
+                bold=True,
+                during=during,
+            ),
         ]
     x = Axis(-0.45, 2.1, "", "named", {0: "before", 0.85: "after"})
     return _plot(sweep, x, Axis(0, 1.14 * top, CRITERIA[node.rules.criterion].lower().replace("gini", "Gini")), layers)
@@ -95,8 +170,16 @@ def bars_plot(sweep: Sweep) -> Plot:
 
 def _plot(sweep: Sweep, x: Axis, y: Axis, layers: list[Layer]) -> Plot:
     parent, gains = sweep.node.impurity, sweep.found.gain
-    said = [f"Impurity falls from {parent:.3f} to a weighted {parent - gain:.3f}. The gap is the gain, {gain:.3f}." for gain in gains]
+    said = [
+        f"Impurity falls from {parent:.3f} to a weighted {parent - gain:.3f}. The gap is the gain, {gain:.3f}."
+        for gain in gains
+    ]
     numbers = {"question": sweep.questions, "weighted impurity": [f"{parent - gain:.3f}" for gain in gains]}
     for side, name in enumerate(sweep.branch_names):
-        numbers |= {f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]], f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side]]}
-    return Plot(area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers, stacked_height=280)
+        numbers |= {
+            f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]],
+            f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side]],
+        }
+    return Plot(
+        area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers, stacked_height=280
+    )

@@ -24,8 +24,12 @@ RANKED = 4
 
 
 class Settings(GrowthSettings, NodeSettings):
-    feature: str | None = Field(default=None, label="", doc="The feature that the question asks about. Default: the best.")
-    threshold: float | None = Field(default=None, label="Exact threshold", doc="Any number. Default: the feature's best.")
+    feature: str | None = Field(
+        default=None, label="", doc="The feature that the question asks about. Default: the best."
+    )
+    threshold: float | None = Field(
+        default=None, label="Exact threshold", doc="Any number. Default: the feature's best."
+    )
     subset: list[str] | None = Field(default=None, label="", doc="For a category: the values that answer yes.")
     versus: str | None = Field(default=None, label="", doc="A class to set against all the others.")
 
@@ -80,7 +84,7 @@ class Node:
                 allowed = np.flatnonzero(usable(found.rows(self.rules.criterion), self.rules))
                 top = {best, *allowed[np.argsort(-found.gain[allowed], kind="stable")[:RANKED]].tolist()}
                 entries += [(feature, i, found.gain[i]) for i in sorted(top)]
-        ranked = []
+        ranked: list[tuple[int, int]] = []
         while entries and len(ranked) < RANKED:
             top_score = max(score for _, _, score in entries)
             first = next(i for i, entry in enumerate(entries) if entry[2] >= top_score - TIE)
@@ -125,7 +129,11 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
         return node.ask(feature, thresholds=np.array([settings.threshold]))
     if settings.subset:
         if about.values is None or node.rules.branches == "each" or not set(settings.subset) <= set(about.values):
-            wanted = f"some of: {listed(list(about.values))}, with branches=subset" if about.values else "left out for a number"
+            wanted = (
+                f"some of: {listed(list(about.values))}, with branches=subset"
+                if about.values
+                else "left out for a number"
+            )
             raise out_of_range("subset", written(settings.subset), wanted)
         return node.ask(feature, yes=np.array([about.values.index(value) for value in settings.subset]))
     best = node.best_of_each[feature]
@@ -135,19 +143,25 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
 def yes_values(found: Candidates, values: Sequence[str], branch: int = 0) -> list[list[str]]:
     """For each question on a category, the values that take one branch."""
     assert found.branch is not None
-    return [[values[code] for code in np.flatnonzero(row == branch)] for row in found.branch]
+    return [[values[code] for code in np.flatnonzero(row == branch).tolist()] for row in found.branch]
 
 
 def report(result: Result) -> Report:
     node = result.node
-    best = _entries(node, node.ranking[0][0], node.candidates[node.ranking[0][0]][[node.ranking[0][1]]])[0] if node.ranking else None
+    best = (
+        _entries(node, node.ranking[0][0], node.candidates[node.ranking[0][0]][[node.ranking[0][1]]])[0]
+        if node.ranking
+        else None
+    )
     question = _entries(node, result.feature, result.question)[0] if result.question else None
     return {
         "settings": {name: question[name] for name in ("feature", "threshold")} if question else {},
         "rows": len(node.rows),
         "counts": node.data.by_class(node.counts),
         "impurity": node.impurity,
-        "candidates": [entry for feature, found in enumerate(node.candidates) for entry in _entries(node, feature, found)],
+        "candidates": [
+            entry for feature, found in enumerate(node.candidates) for entry in _entries(node, feature, found)
+        ],
         "best": best,
         "question": question,
     }
@@ -155,10 +169,21 @@ def report(result: Result) -> Report:
 
 def _entries(node: Node, feature: int, found: Candidates) -> list[Report]:
     about, criterion = node.data.features[feature], node.rules.criterion
-    rows, impurities = found.rows(criterion).astype(int).T.tolist(), impurity(found.sides, criterion).T.tolist()
-    columns = zip(found.threshold.tolist(), rows, impurities, found.gain.tolist(), node.ratios(found).tolist(), strict=True)
+    rows, impurities = (found.rows(criterion).astype(int).T.tolist(), impurity(found.sides, criterion).T.tolist())
+    columns = zip(
+        found.threshold.tolist(), rows, impurities, found.gain.tolist(), node.ratios(found).tolist(), strict=True
+    )
     entries = [
-        {"feature": about.name, "threshold": threshold, "yes": n[0], "no": n[1], "impurity_yes": mixed[0], "impurity_no": mixed[1], "gain": gain, "gain_ratio": ratio}
+        {
+            "feature": about.name,
+            "threshold": threshold,
+            "yes": n[0],
+            "no": n[1],
+            "impurity_yes": mixed[0],
+            "impurity_no": mixed[1],
+            "gain": gain,
+            "gain_ratio": ratio,
+        }
         for threshold, n, mixed, gain, ratio in columns
     ]
     if about.values is not None and node.rules.branches == "subset":
@@ -167,5 +192,8 @@ def _entries(node: Node, feature: int, found: Candidates) -> list[Report]:
     elif about.values is not None:
         for entry, n, mixed in zip(entries, rows, impurities, strict=True):
             entry |= dict.fromkeys(("yes", "no", "impurity_yes", "impurity_no"))
-            entry["branches"] = [{"value": yes_values(found, about.values, b)[0][0], "rows": n[b], "impurity": mixed[b]} for b in range(len(n))]
+            entry["branches"] = [
+                {"value": yes_values(found, about.values, b)[0][0], "rows": n[b], "impurity": mixed[b]}
+                for b in range(len(n))
+            ]
     return entries

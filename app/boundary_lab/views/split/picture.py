@@ -30,7 +30,9 @@ def draw(result: Result) -> Picture:
     has_plane = any(feature.values is None for feature in data.features)
     sentence = _sentence(result, sweep)
     described = ["The rows, and the question that divides them. ", sentence]
-    blocks: list[Plot | Card] = [cut_plot(node, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)]
+    blocks: list[Plot | Card] = [
+        cut_plot(node, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)
+    ]
     layout, toggles = Layout(["plane"], "1fr"), []
     if sweep:
         has_chord = data.n_classes == 2 and sweep.is_binary
@@ -40,9 +42,16 @@ def draw(result: Result) -> Picture:
             Card("sums", _sums(sweep)),
             Card("ranking", [_ranking(node), _versus(result)]),
         ]
-        layout = Layout(["plane gap gap", "gain sums ranking"], "11fr 8fr 5fr", "1fr minmax(0, 0.52fr)")
-        toggles = [BEST, *([REGIONS] if not sweep.is_category else []), *(toggle for toggle, _ in overlays(node.rules.criterion) if has_chord)]
-    features = [button(data.features[f].shown, "chosen" * (f == result.feature), **_feature_change(data.names[f])) for f in _offered(result)]
+        layout = Layout(["plane gap gap", "gain sums ranking"], "11fr 8fr 5fr", "1fr minmax(0, 0.46fr)")
+        toggles = [
+            BEST,
+            *([REGIONS] if not sweep.is_category else []),
+            *(toggle for toggle, _ in overlays(node.rules.criterion) if has_chord),
+        ]
+    features = [
+        button(data.features[f].shown, "chosen" * (f == result.feature), **_feature_change(data.names[f]))
+        for f in _offered(result)
+    ]
     best = _question_button("Best question", "primary", node, *node.ranking[0]) if node.ranking else ""
     return Picture(
         sentence=sentence,
@@ -61,7 +70,11 @@ def draw(result: Result) -> Picture:
 def _offered(result: Result) -> list[int]:
     """The features that have a button: the plane's two and those in the ranking, or all of a few."""
     total = len(result.node.data.features)
-    return list(range(total)) if total <= MOST_FEATURE_BUTTONS else sorted({0, 1, result.feature, *(f for f, _ in result.node.ranking)})
+    return (
+        list(range(total))
+        if total <= MOST_FEATURE_BUTTONS
+        else sorted({0, 1, result.feature, *(f for f, _ in result.node.ranking)})
+    )
 
 
 def _feature_change(name: str) -> dict[str, str]:
@@ -88,11 +101,15 @@ def _sentence(result: Result, sweep: Sweep | None) -> Text:
         return [f"{node.data.features[result.feature].shown} offers no question that divides the {rows} here.", place]
     unit = " bits" * (node.rules.criterion == "entropy")
     said = []
-    for question, sizes, gain, ratio in zip(sweep.questions, sweep.rows.T.tolist(), sweep.found.gain, node.ratios(sweep.found), strict=True):
+    for question, sizes, gain, ratio in zip(
+        sweep.questions, sweep.rows.T.tolist(), sweep.found.gain, node.ratios(sweep.found), strict=True
+    ):
         parts = f"into {sizes[0]:,} and {sizes[1]:,}" if sweep.is_binary else f"{len(sizes)} ways"
         does = f"splits {rows} {parts}" if min(sizes) else f"sends all {rows} one way"
         after = f", a gain ratio of {ratio:.3f}" * (node.rules.rank == "ratio")
-        said.append(html('<b>{}</b> {} and gains <b class="valid">{}</b>{}.', question, does, f"{gain:.3f}{unit}", after))
+        said.append(
+            html('<b>{}</b> {} and gains <b class="valid">{}</b>{}.', question, does, f"{gain:.3f}{unit}", after)
+        )
     return [Pick(SLIDER, said), place]
 
 
@@ -102,16 +119,33 @@ def _sums(sweep: Sweep) -> Text:
 
     def line(name: str, counts: Ints, impurity: float) -> str:
         shown = " + ".join(f"{n:,}" for n in counts) if len(counts) <= 4 else f"{counts.sum():,}"
-        return html('<tr><th scope="row">{}</th><td>{}</td><td class="wide">{}</td><td>{} = {}</td></tr>', name, shown, share_bar(counts), symbol, f"{impurity:.3f}")
+        return html(
+            '<tr><th scope="row">{}</th><td>{}</td><td class="wide">{}</td><td>{} = {}</td></tr>',
+            name,
+            shown,
+            share_bar(counts),
+            symbol,
+            f"{impurity:.3f}",
+        )
 
     sides, frames = sweep.found.sides.astype(int), []
     for i, gain in enumerate(sweep.found.gain):
         branches = list(enumerate(sweep.branch_names))[:MOST_BRANCH_ROWS]
-        lines = [line(html("D<sub>{}</sub>", name), sides[:, side, i], sweep.impurities[side, i]) for side, name in branches]
+        lines = [
+            line(html("D<sub>{}</sub>", name), sides[:, side, i], sweep.impurities[side, i]) for side, name in branches
+        ]
         terms = "".join(f" − {sweep.shares[side, i]:.3f} × {sweep.impurities[side, i]:.3f}" for side, _ in branches)
         terms += " − …" * (len(sweep.rows) > len(branches))
-        gamma = html("γ = |D<sub>yes</sub>| / |D| = {}<br>", f"{sweep.rows[0, i]:,} / {len(node.rows):,} = {sweep.shares[0, i]:.3f}")
-        formula = html('</table><p class="formula">{}gain = {} = <b class="valid">{}</b></p>', gamma if sweep.is_binary else "", f"{node.impurity:.3f}{terms}", f"{gain:.3f}")
+        gamma = html(
+            "γ = |D<sub>yes</sub>| / |D| = {}<br>",
+            f"{sweep.rows[0, i]:,} / {len(node.rows):,} = {sweep.shares[0, i]:.3f}",
+        )
+        formula = html(
+            '</table><p class="formula">{}gain = {} = <b class="valid">{}</b></p>',
+            gamma if sweep.is_binary else "",
+            f"{node.impurity:.3f}{terms}",
+            f"{gain:.3f}",
+        )
         frames.append(html("").join([*lines, formula]))
     return [html('<table class="sums">'), line("D", node.counts, node.impurity), Pick(SLIDER, frames)]
 
@@ -124,7 +158,10 @@ def _ranking(node: Node) -> Text:
         question = _question_button(question_texts(node, feature, found)[0], "link", node, feature, i)
         items.append(inside("li", question, inside("b", f"{score:.3f}")))
     heading = inside("h2", "Top questions" + ", by gain ratio" * (node.rules.rank == "ratio"))
-    return [heading, if_on(BEST, inside("ol", items, css="ranking"), inside("p", "Hidden. Which would you ask?", css="hint"))]
+    return [
+        heading,
+        if_on(BEST, inside("ol", items, css="ranking"), inside("p", "Hidden. Which would you ask?", css="hint")),
+    ]
 
 
 def _versus(result: Result) -> Text:
@@ -134,6 +171,12 @@ def _versus(result: Result) -> Text:
         return button("Back to all classes", "link", versus="")
     if data.n_classes <= 2:
         return ""
-    options = [html('<option value="{}">{}</option>', name, shown) for name, shown in zip(data.classes, data.shown_classes, strict=True)]
-    opening = html('<select data-setting="versus" data-needs-python aria-label="One class against the rest"><option value="">One class against the rest…</option>')
+    options = [
+        html('<option value="{}">{}</option>', name, shown)
+        for name, shown in zip(data.classes, data.shown_classes, strict=True)
+    ]
+    opening = html(
+        '<select data-setting="versus" data-needs-python aria-label="One class against the rest">'
+        '<option value="">One class against the rest…</option>'
+    )
     return [opening, options, html("</select>")]

@@ -62,7 +62,9 @@ class Sweep:
     def slider(self) -> Slider:
         total = len(self.node.candidates[self.feature])
         hint = f"{len(self)} of {total:,} candidates" if total > len(self) else ""
-        return Slider(SLIDER, self.questions, self.frame, question_settings(self.node, self.feature, self.found), hint=hint)
+        return Slider(
+            SLIDER, self.questions, self.frame, question_settings(self.node, self.feature, self.found), hint=hint
+        )
 
 
 def sweep_of(result: Result) -> Sweep | None:
@@ -74,7 +76,11 @@ def sweep_of(result: Result) -> Sweep | None:
     found = every[np.unique([*spread, *wanted]).astype(int)]
     if question is None:
         return Sweep(node, feature, found, 0) if len(found) else None
-    same = found.threshold == question.threshold if question.branch is None else (found.branch == question.branch).all(axis=1)
+    same = (
+        found.threshold == question.threshold
+        if question.branch is None
+        else np.all(found.branch == question.branch, axis=1)
+    )
     if same.any():
         return Sweep(node, feature, found, int(same.argmax()))
     found += question

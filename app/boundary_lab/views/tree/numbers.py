@@ -11,7 +11,14 @@ from boundary_lab.fits.nodes import node_at, report_nodes, report_walks
 from boundary_lab.fits.scores import Scores
 from boundary_lab.fits.tree import TreeFit, fit_tree
 from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.settings.shared import FULL, FoldSettings, NodeSettings, PointSettings, PruneSettings, ResampleSettings
+from boundary_lab.settings.shared import (
+    FULL,
+    FoldSettings,
+    NodeSettings,
+    PointSettings,
+    PruneSettings,
+    ResampleSettings,
+)
 from boundary_lab.view import Report
 
 MOST_SINGLE_CUTS = 63  # later levels arrive whole
@@ -19,7 +26,10 @@ MOST_SINGLE_CUTS = 63  # later levels arrive whole
 
 class Settings(PruneSettings, FoldSettings, ResampleSettings, PointSettings, NodeSettings):
     cuts: int | None = Field(
-        default=None, bounds=(1, None), label="", doc="Stop after this many of the last level's cuts, as Next and Back do."
+        default=None,
+        bounds=(1, None),
+        label="",
+        doc="Stop after this many of the last level's cuts, as Next and Back do.",
     )
 
 
@@ -77,7 +87,7 @@ def _steps(fit: TreeFit) -> Steps:
     for depth in range(1, fit.deepest + 1):
         nodes = np.flatnonzero(fit.asks_from == depth)
         made += len(nodes)
-        singly = 0 < len(nodes) and made <= MOST_SINGLE_CUTS
+        singly = len(nodes) > 0 and made <= MOST_SINGLE_CUTS
         asks_from[nodes] = len(frames) + np.arange(len(nodes)) * singly
         frames += [(depth, cuts, len(nodes)) for cuts in (range(1, len(nodes) + 1) if singly else [len(nodes)])]
     depths, cuts, of = np.array(frames).T

@@ -8,7 +8,7 @@ from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, while_on
 from boundary_lab.picture.layers import Layer, Paths
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Text, button, count
+from boundary_lab.picture.text import Text, button, count, inside
 from boundary_lab.plots import resamples
 from boundary_lab.plots.curves import whole_axis
 from boundary_lab.plots.errors import choose_button, error_plot, error_sentence, verdict_on_best
@@ -25,7 +25,9 @@ def draw(result: Result) -> Picture:
     data, tree = fit.data, fit.tree
     frames = TreeFrames.growing(tree, data, "depth", len(steps.depth), steps.asks_from)
     slider = _slider(steps, result.frame)
-    sentence = error_sentence("depth", [f"A tree with {count(n, 'leaf', 'leaves')}" for n in result.leaves.tolist()], result.scores)
+    sentence = error_sentence(
+        "depth", [f"A tree with {count(n, 'leaf', 'leaves')}" for n in result.leaves.tolist()], result.scores
+    )
     plane, point = Plane.of(data), data.pinned(settings.point)
     has_plane = any(feature.values is None for feature in data.features)
     fold_slider, fold_marks = plane.fold_marks(fit.scores.folds if has_plane else None)
@@ -50,10 +52,18 @@ def draw(result: Result) -> Picture:
     verdict = verdict_on_best([f"depth {depth}" for depth in depths], fit.scores, fit.fresh_error)
     return Picture(
         sentence=sentence,
-        layout=Layout(["plane diagram diagram", "plane curve path"], "11fr 9fr 6fr", "1fr minmax(0, 0.52fr)"),
-        blocks=[left, tree_diagram(frames, chosen), Card("path", [frames.rule_of_pointer(), unpin]), _curve(result, verdict)],
+        layout=Layout(["plane diagram diagram", "plane curve path"], "11fr 8.5fr 7fr", "1fr minmax(0, 0.52fr)"),
+        blocks=[
+            left,
+            tree_diagram(frames, chosen),
+            Card("path", [frames.rule_of_pointer(), unpin, inside("p", verdict, css="aside")]),
+            _curve(result),
+        ],
         sliders=[slider, *fold_slider],
-        toggles=[*([REGIONS, *plane.toggles] if has_plane else []), *([VALIDATION] if fit.scores.best is not None else [])],
+        toggles=[
+            *([REGIONS, *plane.toggles] if has_plane else []),
+            *([VALIDATION] if fit.scores.best is not None else []),
+        ],
         pointers=[frames.pointer(point, result.node)],
         actions=choose_button("depth", fit.scores, depth=depths, cuts=[""] * len(depths)),
         legend=plane.legend(held=has_plane, mistakes=has_plane),
@@ -66,7 +76,10 @@ def draw(result: Result) -> Picture:
 def _slider(steps: Steps, frame: int) -> Slider:
     rows = list(zip(steps.depth.tolist(), steps.cuts.tolist(), steps.of.tolist(), strict=True))
     texts = [f"depth {depth}" + f", cut {cuts} of {of}" * (cuts < of) for depth, cuts, of in rows]
-    settings = {"depth": [str(depth) for depth, _, _ in rows], "cuts": [str(cuts) * (cuts < of) for _, cuts, of in rows]}
+    settings = {
+        "depth": [str(depth) for depth, _, _ in rows],
+        "cuts": [str(cuts) * (cuts < of) for _, cuts, of in rows],
+    }
     return Slider("depth", texts, frame, settings, steps.stops.tolist())
 
 
@@ -76,16 +89,26 @@ def _newest(steps: Steps) -> tuple[Ints, Ints]:
     return first, np.append(steps.stops[steps.depth], -1)[first]
 
 
-def _curve(result: Result, verdict: Text) -> Plot:
+def _curve(result: Result) -> Plot:
     fit, steps = result.fit, result.steps
     depths = np.arange(fit.deepest + 1)
     at_frame = steps.depth - (steps.of - steps.cuts) / np.maximum(steps.of, 1)
-    behind = []
+    behind, caption = [], ""
     if result.settings.alpha and (unpruned := result.unpruned.scores.deciding_error) is not None:
         behind.append(Paths(depths, unpruned, color="valid", alpha=0.5, dash=(2, 3), during=[while_on(VALIDATION)]))
-        verdict = [verdict, " Dotted: unpruned."]
+        caption = "Dotted: before pruning."
     axis = whole_axis(0, fit.deepest, "depth")
-    return error_plot("depth", axis, depths, fit.scores, fit.data, frames=(at_frame, result.scores), behind=behind, caption=verdict, stacked_height=220)
+    return error_plot(
+        "depth",
+        axis,
+        depths,
+        fit.scores,
+        fit.data,
+        frames=(at_frame, result.scores),
+        behind=behind,
+        caption=caption,
+        stacked_height=220,
+    )
 
 
 def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:

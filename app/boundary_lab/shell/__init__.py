@@ -1,0 +1,1 @@
+"""The live page: Panel sessions, the workers behind them, and the server."""

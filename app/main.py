@@ -1,0 +1,8 @@
+"""What `panel serve app` runs, once for each visitor."""
+
+import panel as pn
+
+from boundary_lab.shell.page import open_page
+
+if pn.state.curdoc is not None:
+    open_page(pn.state.curdoc)
