@@ -80,7 +80,7 @@ CATALOGUE = {
         "Band",
         "One class fills a slanted band.",
         generators.BAND,
-        offset=145,
+        offset=3860,
         held=200,
         rows=61,
         noise=0.1,

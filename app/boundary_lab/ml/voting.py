@@ -55,13 +55,13 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
     winner = first_leader(leading)
     tied = leading.sum(axis=1, dtype=np.uint8) > 1
     if ties == "nearest" and tied.any():
-        frame, query = np.nonzero(tied)
+        at_k, query = np.nonzero(tied)
         for neighbour in labels:
             label = neighbour[query]
-            settled = leading[frame, label, query]
-            winner[frame[settled], query[settled]] = label[settled]
-            frame, query = frame[~settled], query[~settled]
-            if not len(frame):
+            settled = leading[at_k, label, query]
+            winner[at_k[settled], query[settled]] = label[settled]
+            at_k, query = at_k[~settled], query[~settled]
+            if not len(query):
                 break
     return Vote(tally, winner, tied)
 

@@ -58,11 +58,10 @@ def _without_the_fault(refusal: Refusal, wanted: State, change: Mapping[str, str
         better = refusal.better_view if refusal.better_view != wanted.get("view") else "data"
         return wanted | {"view": better}, True
     if isinstance(refusal, Unfit):
-        at_fault: list[str] = [name for name in ("features", "label") if name in wanted][:1] or [
-            "data",
-            *ABOUT_THE_DATA,
-        ]
-        return _without(wanted, *at_fault), not change
+        for choice in ("features", "label"):
+            if choice in wanted:
+                return _without(wanted, choice), not change
+        return _without(wanted, "data", *ABOUT_THE_DATA), not change
     if refusal.setting in ("data", "table") and _is_their_own(wanted):
         return _without(wanted, "data", *ABOUT_THE_DATA), True
     if refusal.setting in wanted:

@@ -63,7 +63,7 @@ class Wording:
         return {}
 
     def feature(self, node: int) -> str:
-        return self.data.features[self.tree.feature[node]].shown
+        return self.data.features[int(self.tree.feature[node])].shown
 
     def comparison(self, node: int, answer: int = 0) -> str:
         """What follows the feature's name, for one of a node's branches."""

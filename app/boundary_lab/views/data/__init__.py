@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.datasets.table import MOST_BYTES, MOST_CLASSES, MOST_COLUMNS
 from boundary_lab.errors import Refusal
