@@ -84,7 +84,7 @@ class Search:
             keys = np.moveaxis(self._sorted_keys(tile, near)[..., :k], 2, 0)
             np.copyto(labels[:, top:bottom, left:right], keys.view(np.int64), casting="unsafe")
             if separation is not None:
-                separation[:, top:bottom, left:right] = keys
+                separation.view(np.int64)[:, top:bottom, left:right] = keys.view(np.int64) & _kept_bits(near)
         labels &= LABEL_MASK
         return labels, None if separation is None else self.ruler.distance(self.ruler.length(separation))
 
@@ -96,7 +96,7 @@ class Search:
         """
         keys = self.ruler.separation(tile, list(self.points[:, near]))
         bits = keys.view(np.int64)
-        bits &= -1 << (max(8, len(near).bit_length()) + LABEL_BITS)
+        bits &= _kept_bits(near)
         bits |= np.arange(len(near)) << LABEL_BITS | self.labels[near]
         bits.sort()  # floats that are not negative sort as their bits do
         return keys
@@ -161,6 +161,11 @@ class Search:
         # Shorter lists are padded with distinct lengths that are too long to matter.
         padding = (lengths.max() + 8 * slack.max() + 1) * np.arange(2, filled.shape[1] + 2)
         return near[chosen], np.where(filled, lengths, padding)
+
+
+def _kept_bits(near: Ints) -> int:
+    """A mask of the bits of a separation that are not given over to rank and label."""
+    return -1 << (max(8, len(near).bit_length()) + LABEL_BITS)
 
 
 def _expanded_square(spots: Floats, points: Floats) -> tuple[Floats, Floats]:

@@ -12,13 +12,14 @@ from itertools import islice
 
 import numpy as np
 
+from boundary_lab.datasets.reading.numbers import unmistakable
 from boundary_lab.datasets.table import MOST_BYTES, MOST_COLUMNS, TEXT, check_size, find_name
 from boundary_lab.errors import Refusal, listed, quoted
 from boundary_lab.ml.arrays import Array, Ints
 from boundary_lab.ml.effort import checkpoint
-from boundary_lab.settings.text import written
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 SPARE_ROWS = 100  # for titles and footers, on top of the limit on data rows
 SPARE_COLUMNS = MOST_COLUMNS  # for empty ones
 MOST_UNPACKED_BYTES = 6 * MOST_BYTES
@@ -48,10 +49,14 @@ def grid_of_bytes(content: bytes, name: str, sheet: str | None) -> Grid:
         return _grid_of_workbook(content, name, sheet)
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
+    # Its own ranking goes by how much the text looks like prose, and can put cp1252 above valid UTF-8.
+    decoded = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or re.search("[\1-\7\x0e-\x19]", str(decoded)[:4000]):
         raise Refusal(f"{name} is neither a text table nor an Excel workbook. Save it as CSV UTF-8.", "data")
-    return grid_of_text(str(decoded))
+    guessed = decoded.encoding == "cp1252" and not content.isascii()
+    notes = ["It was read as Western Windows text. If names look garbled, save it as CSV UTF-8."] * guessed
+    return replace(grid_of_text(str(decoded)), notes=notes)
 
 
 def grid_of_text(text: str) -> Grid:
@@ -122,11 +127,10 @@ def _split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _swallowed_a_row(row: list[str], separator: str, width: int) -> bool:
-    inner_lines = (line for cell in row for line in cell.split("\n")[1:])
-    return (any(line.count(separator) >= width - 1 for line in inner_lines) and len(row) != width) or any(
-        cell.count("\n") > 2 and all(line.count(separator) == width - 1 for line in cell.split("\n")[1:-1])
-        for cell in row
-    )
+    """A cell may span lines, but not lines that are whole rows of the table."""
+    later_lines = [line for cell in row for line in cell.split("\n")[1:] if line]
+    rows_inside = sum(line.count(separator) == width - 1 for line in later_lines)
+    return rows_inside > (0 if len(row) != width or row[-1].endswith("\n") else 1)
 
 
 def _spaced_rows(text: str) -> Rows:
@@ -149,7 +153,7 @@ def _grid_of_workbook(content: bytes, name: str, wanted: str | None) -> Grid:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         tried = names if wanted is None else [names[find_name(wanted, names, "sheet", f"{name} has no sheet")]]
-        sheets = (book.get_sheet_by_name(title) for title in tried)
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in tried)
         sheet = next((one for one in sheets if one.height > 1 and one.width > 1), None)
     except (Refusal, KeyboardInterrupt):
         raise
@@ -166,7 +170,7 @@ def _grid_of_workbook(content: bytes, name: str, wanted: str | None) -> Grid:
 def _spelled(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    return written(cell) if isinstance(cell, float) else unicodedata.normalize("NFC", str(cell))
+    return unmistakable(cell) if isinstance(cell, float) else unicodedata.normalize("NFC", str(cell))
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:

@@ -48,7 +48,7 @@ def find_table(grid: Grid, header: Header) -> Layout:
         _check_widths(grid, keep, shape.filled, max(usual, 0 if header_row is None else grid.widths[header_row]))
     if header_row is None and header == "auto":
         notes.append("The first row looks like data, so the columns are named c1, c2 and so on.")
-    elif header == "auto" and not shape.numeric.any():
+    elif header == "auto" and not shape.words_in(header_row or 0):
         notes.append("The first row was taken to name the columns. If it is data, set header=no.")
 
     used = np.asarray(shape.filled[keep].any(axis=0))
@@ -125,25 +125,26 @@ class _Shape:
             return False
         return bool(self.filled[row, self.dense].all()) and not self._names_columns(row)
 
-    def _words(self, row: int) -> int:
+    def words_in(self, row: int) -> int:
+        """How many of a row's cells are text where the table has numbers."""
         cells = self.cells[row, self.numeric].tolist()
         return sum(not (is_missing(cell) or cell in FILLERS or is_number(cell)) for cell in cells)
 
     def _has_digits(self, row: int, *, alone: bool = False) -> bool:
         cells = self.cells[row, self.numeric].tolist()
-        return any(map(is_number, cells)) and not (alone and self._words(row))
+        return any(map(is_number, cells)) and not (alone and self.words_in(row))
 
     def _names_columns(self, row: int) -> bool:
         cells = self.cells[row, self.numeric].tolist()
         wide = 2 * self.filled[row].sum() > self.dense.sum() or (self.dense.sum() == 2 and not self.filled[row, 0])
-        if not wide or not self._words(row) or (self.grid.separator == " " and not self._is_full(row)):
+        if not wide or not self.words_in(row) or (self.grid.separator == " " and not self._is_full(row)):
             return False
         numbers = [cell for cell in cells if is_number(cell)]
         if not numbers:
             return not mostly_numbers(np.array(cells))  # numbers with units are data
         whole = all(cell.isdigit() for cell in numbers)
         texts = bool((self.dense & ~self.numeric).any())
-        return whole and not self._recurs(row, 0.01) and (texts or self._words(row) >= len(numbers))
+        return whole and not self._recurs(row, 0.01) and (texts or self.words_in(row) >= len(numbers))
 
     def _header_rank(self, row: int) -> tuple[int, int, int]:
         distinct = len(set(self.cells[row, self.dense].tolist()) - {""})

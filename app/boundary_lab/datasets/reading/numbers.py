@@ -11,7 +11,7 @@ import numpy as np
 from boundary_lab.datasets.table import Column
 from boundary_lab.errors import quoted
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.settings.text import LARGEST_NUMBER
+from boundary_lab.settings.text import LARGEST_NUMBER, written
 
 Mark = Literal[".", ","]
 
@@ -40,6 +40,12 @@ class Spelling:
     separator: str
     forced: Mark | None
     seen: frozenset[Mark]  # the decimal marks of numbers that can be read only one way
+
+
+def unmistakable(value: float) -> str:
+    """Writes a number that is already a number, so that 1.234 cannot be taken for a thousand and more."""
+    text = written(value)
+    return text + "0" * bool(EITHER_WAY.fullmatch(text.lstrip("-")))
 
 
 def is_missing(cell: str) -> bool:
@@ -108,8 +114,6 @@ def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tu
     row, digits = next(iter(unclear.items()))
     signs = {text[-4] for text in unclear.values()}
     known = own or set(spelling.seen)
-    if spelling.separator == "" and signs == {"."}:
-        return ".", "", []  # a workbook's own numbers, written out here
     if len(known) == 1 and len(signs) == 1:
         mark = known.pop()
         return (mark, "", [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."])

@@ -9,12 +9,12 @@ import numpy as np
 
 from boundary_lab.datasets.reading.cells import Grid, grid_of_bytes
 from boundary_lab.datasets.reading.layout import Header, find_table
-from boundary_lab.datasets.reading.numbers import Mark, Spelling, marks_in, mostly_numbers, read_column
+from boundary_lab.datasets.reading.numbers import Mark, Spelling, marks_in, mostly_numbers, read_column, unmistakable
 from boundary_lab.datasets.table import TEXT, Column, Table, check_bytes, check_size, distinct_names
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Array, Ints
 from boundary_lab.ml.effort import checkpoint
-from boundary_lab.settings.text import LARGEST_NUMBER, written
+from boundary_lab.settings.text import LARGEST_NUMBER
 
 MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
 UNNAMED = re.compile(r"(Unnamed: \d+)?")
@@ -86,7 +86,7 @@ def _named_columns(frame: Any) -> list[tuple[str, Array]]:
 def _spelled(value: object) -> str:
     if value is None or repr(value) in ("nan", "<NA>", "NaT"):
         return ""
-    return written(value) if isinstance(value, float) else str(value).strip()
+    return unmistakable(value) if isinstance(value, float) else str(value).strip()
 
 
 def _is_index(cells: Array) -> bool:
