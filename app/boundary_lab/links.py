@@ -38,11 +38,11 @@ def is_private(state: Mapping[str, str]) -> bool:
 @cache
 def harmless_settings() -> list[str]:
     """Those that can say nothing of a private table, and so may stand in the address bar beside it."""
-    kinds = (param.Selector, param.Integer, param.Boolean)
     plain = [
         name
         for name, (first, *_) in every_parameter().items()
-        if isinstance(first, kinds) or getattr(first, "bounds", None)
+        if isinstance(first, param.Selector | param.Boolean | param.Integer)
+        or (isinstance(first, param.Number) and first.bounds)  # a share or a rate, unlike a threshold
     ]
     return [*NOT_SETTINGS, "data", "hide", "show", "controls", *plain]
 

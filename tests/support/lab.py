@@ -38,9 +38,10 @@ class Lab:
         """Waits until no request is under way, and the axes are drawn."""
         self.page.wait_for_function(
             """() => (document.documentElement.dataset.waiting ?? "0") === "0"
+                && document.documentElement.dataset.line !== "opening"
                 && document.getElementById("stage").children.length
                 && !document.querySelector(".frame[aria-busy=true]")""",
-            timeout=60_000,
+            timeout=30_000,
         )
         return self
 

@@ -10,6 +10,7 @@ class LineLost extends Error {}
 class Cancelled extends Error {}
 
 function showStatus() {
+  document.documentElement.dataset.line = line.wire ? "up" : line.lost ? "down" : "opening";
   const cancel = button("Cancel", cancelRequest, { class: "link" });
   const lost = el("p", {}, "No connection to the server. The slider still works, and the page will reconnect by itself.");
   refill(byId("status"), [line.lost ? lost : line.slow && el("p", { class: "busy" }, "Working… ", page.sheet && cancel)]);

@@ -63,6 +63,7 @@ function showLiveParts(sheet) {
 }
 
 async function startLive(first, query) {
+  showStatus();
   connect().then((made) => made || dropLine());
   listenForUploads();
   listenToDrawingKeys();

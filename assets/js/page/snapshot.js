@@ -31,7 +31,7 @@ function snapshot() {
     }
     writeText(pen, part);
   }
-  return svg;
+  return new XMLSerializer().serializeToString(svg);
 }
 
 /** Each line of each piece of text, where the browser set it. */
@@ -55,17 +55,14 @@ function writeText(pen, part) {
   }
 }
 
-const svgBlob = (svg) => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
-
 function saveSvg() {
-  saveFile(`boundary-lab-${page.sheet.view}.svg`, svgBlob(snapshot()));
+  saveFile(`boundary-lab-${page.sheet.view}.svg`, new Blob([snapshot()], { type: "image/svg+xml" }));
 }
 
 async function savePng() {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(svgBlob(snapshot())) });
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(snapshot())}` });
   await image.decode();
   const canvas = el("canvas", { width: 2 * image.width, height: 2 * image.height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  URL.revokeObjectURL(image.src);
   canvas.toBlob((blob) => saveFile(`boundary-lab-${page.sheet.view}.png`, blob));
 }

@@ -21,6 +21,7 @@ class Axes {
       const item = JSON.parse(json.replace(/"(p\d+)"/g, `"$1-${++plotsEmbedded}"`));
       element.style.visibility = "hidden";
       [this.view] = (await Bokeh.embed.embed_item(item, element)).roots;
+      this.view.repainted.connect(() => this.onRepaint?.());
     });
   }
 
@@ -36,9 +37,15 @@ class Axes {
     this.dress(model.left[0], model.y_range, plot.y, frame.height, 48, 66 * palette.zoom);
     model.center[0].setv({ grid_line_color: colorOf("faint"), grid_line_alpha: 0.6 });
     model.setv({ width, height, ...border, outline_line_color: plot.y.kind === "percent" ? null : colorOf("faint") });
-    await new Promise(requestAnimationFrame);
-    await this.view.ready;
-    if (turn !== this.turn || this.removed) return null;
+    // Not `view.ready`: Bokeh's throttle can drop a promise, and then that never resolves again.
+    do {
+      await new Promise((resolve) => {
+        this.onRepaint?.();
+        this.onRepaint = resolve;
+        this.view.request_layout(true);
+      });
+      if (turn !== this.turn || this.removed) return null;
+    } while (Math.abs(this.view.bbox.width - width) > 1 || Math.abs(this.view.bbox.height - height) > 1);
     this.element.style.visibility = "";
     const box = this.view.frame.bbox;
     return frameAt(box.left, box.top, box.width, box.height);

@@ -102,9 +102,10 @@ def _columns(data: Dataset) -> Text:
             "label" if column is data.label else "feature" if column.name in data.names else "row ID" * column.is_row_id
         )
         if about["kind"] == "category":
-            values = ", ".join(value[:30] for value in column.values[:4]) + f", … ({about['distinct']:,})" * (
-                about["distinct"] > 4
-            )
+            # Many different texts are often people's names, which an exported page should not quote.
+            few = about["distinct"] <= min(MOST_CLASSES, len(column) / 2)
+            examples = ", ".join(value[:30] for value in column.values[:4]) + ", …" * (about["distinct"] > 4)
+            values = examples if few else count(about["distinct"], "different value")
         else:
             values = "" if about["min"] is None else f"{figure(about['min'], 4)} to {figure(about['max'], 4)}"
         cells = column.name, about["kind"], values, about["missing"] or "", role
