@@ -1,0 +1,23 @@
+"""Predicting a number: the neighbours' mean, a weighted mean, a local line, or a tree's steps."""
+
+from boundary_lab.view import View
+from boundary_lab.views.regression.numbers import Settings, answer, compute, report
+from boundary_lab.views.regression.picture import draw, siblings
+
+VIEW = View(
+    name="regression",
+    title="Predicting a number",
+    menu="Regression",
+    topic="Both",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    answer=answer,
+    siblings=siblings,
+    data="wave",
+    label="measurement",
+    controls=("data", "features"),
+    unused=("ties", "criterion", "purity", "rank"),
+    about_the_rows=("node",),
+)

@@ -1,0 +1,109 @@
+"""Where a fit is drawn: as a curve over one feature, or as a coloured surface over two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from boundary_lab.datasets.dataset import Dataset, Rows
+from boundary_lab.ml.arrays import Floats
+from boundary_lab.picture.dials import Toggle, one_each, while_on
+from boundary_lab.picture.layers import Layer, Marks, Paths, Raster
+from boundary_lab.picture.page import Axis, Plot
+from boundary_lab.picture.text import Text, figure, html, if_on, inside
+from boundary_lab.plots.plane import HELD_POINTS, Plane, key
+
+FIT = Toggle("regions", "The fit", key="r")
+CURVE_LEVELS = 1024  # finer than a pixel, and a curve on few levels packs far smaller
+TINT = 0.62
+
+
+@dataclass(frozen=True)
+class Canvas:
+    plane: Plane
+    label: Axis
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        plane, y = Plane.of(data), np.append(data.train.y, data.held.y)
+        margin = 0.06 * np.ptp(y) * (plane.up is None) if np.ptp(y) else abs(y[0]) / 10 or 1.0
+        label = Axis(float(y.min() - margin), float(y.max() + margin), data.label.name)
+        return cls(replace(plane, y=label) if plane.up is None else plane, label)
+
+    @property
+    def is_curve(self) -> bool:
+        return self.plane.up is None
+
+    def positions(self, rows: Rows) -> tuple[Floats, Floats]:
+        x, y = self.plane.positions(rows)
+        return x, rows.y if self.is_curve else y
+
+    def curves(self, slider: str, x: Floats, heights: Floats) -> Layer:
+        """From (frames, spots). A line that shoots off is cut well outside the frame."""
+        shares = np.rint(np.clip(self.label.share(heights), -2, 3) * CURVE_LEVELS) / CURVE_LEVELS
+        lines = ((x, self.label.low + row * (self.label.high - self.label.low)) for row in shares)
+        return Paths.of(lines, color=1, width=3.2, during=[one_each(slider, len(heights)), while_on(FIT)])
+
+    def surfaces(self, slider: str, heights: Floats, *, shades: int, outline: float = 0.0) -> Layer:
+        """From (frames, height, width). `outline` is the width of the lines between shades."""
+        shade = np.rint(np.clip(self.label.share(heights), 0, 1) * (shades - 1))
+        cells = np.rint(shade * (255 / (shades - 1))).astype(np.uint8)
+        return Raster(cells, slider, fill=TINT, width=outline, ramp=True, during=[while_on(FIT)])
+
+    def points(self) -> list[Layer]:
+        """On a surface, no axis is left for the label, so a point's size shows it."""
+        plane, layers = self.plane, list[Layer]()
+        for rows, is_held in ((plane.data.held[plane.held_drawn], True), (plane.data.train[plane.train_drawn], False)):
+            size = plane.mark_size * (0.8 if self.is_curve else 0.45 + 1.0 * self.label.share(rows.y))
+            color: int | str = 0 if self.is_curve else "ink"
+            during = [while_on(HELD_POINTS)] * is_held
+            x, y = self.positions(rows)
+            layers.append(Marks(x, y, size, hollow=is_held, width=1.2, color=color, alpha=0.85, during=during))
+        return layers
+
+    def plots(self, layers: Sequence[Layer], description: Text) -> list[Plot]:
+        """The fit, and for a surface its scale of colours."""
+        main = self.plane.plot(layers, description, pins="point", stacked_height=320)
+        if self.is_curve:
+            return [main]
+        low, high = figure(self.label.low), figure(self.label.high)
+        scale = Plot(
+            area="scale",
+            x=replace(self.label, label=f"predicted {self.label.label}"),
+            y=Axis(0, 1, kind="hidden"),
+            layers=[Raster(np.arange(256, dtype=np.uint8).reshape(1, 1, -1), fill=TINT, width=0, ramp=True)],
+            description=f"The scale of colours, from purple at {low} to yellow at {high}.",
+            numbers={"colour": ["purple", "yellow"], f"predicted {self.label.label}": [low, high]},
+            stacked_height=64,
+        )
+        return [main, scale]
+
+    def legend(self) -> Text:
+        held = if_on(HELD_POINTS, key("hollow", "validation")) if len(self.plane.data.held) else ""
+        if not self.is_curve:
+            return [inside("span", f"● training (larger for more {self.label.label})"), held]
+        line = html('<span class="class-name"><i class="key line" style="border-color:var(--c1)"></i>prediction</span>')
+        return [html('<span class="class-name"><i class="glyph c0"></i>training</span>'), held, if_on(FIT, line)]
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What one kind of model adds to the picture."""
+
+    behind: Sequence[Layer]  # under the points
+    in_front: Sequence[Layer]
+    subjects: Sequence[str]  # the model in each frame, as the subject of a sentence
+    working: Text  # how one prediction comes about, with its numbers
+    conventions: str
+
+
+def probe_row(data: Dataset, point: Sequence[float] | None) -> Floats:
+    """The pinned point, or else a typical row, so that the working always has something to show."""
+    pinned = data.pinned(point)
+    return data.typical[None] if pinned is None else pinned
+
+
+def digits_for(axis: Axis) -> int:
+    """Enough to tell values on this axis apart, even far from zero."""
+    return 3 + max(0, int(np.log10(max(abs(axis.low), abs(axis.high)) / (axis.high - axis.low))))

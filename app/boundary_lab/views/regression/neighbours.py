@@ -1,0 +1,121 @@
+"""The three fits to neighbours, and how each arrives at the test point's prediction."""
+
+import numpy as np
+
+from boundary_lab.ml.arrays import Floats
+from boundary_lab.ml.neighbours import Neighbours
+from boundary_lab.ml.regression import REACH, NeighbourRegression
+from boundary_lab.picture.dials import Span, at, one_each
+from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
+from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
+from boundary_lab.plots.knn_plane import FEW_EXTRA
+from boundary_lab.plots.plane import test_point
+from boundary_lab.views.regression.canvas import Canvas, Parts, digits_for, probe_row
+from boundary_lab.views.regression.numbers import Result
+
+CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 24
+MOST_TERMS = 3
+SUBJECTS = {"mean": "The mean of", "weighted": "The weighted mean of", "local": "A line through"}
+SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
+
+
+def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) -> Parts:
+    plane, ks = canvas.plane, result.positions
+    spots, shape = plane.grid_rows(CURVE_SPOTS if canvas.is_curve else SURFACE_CELLS)
+    heights = model.predict(spots, ks)
+    if canvas.is_curve:
+        fit = canvas.curves("k", spots[:, 0], heights)
+    else:
+        fit = canvas.surfaces("k", heights.reshape(-1, *shape), shades=SHADES)
+    row = probe_row(result.data, result.settings.point)
+    found, predicted = model.knn.nearest(row, int(ks[-1])), model.predict(row, ks)[:, 0]
+    slopes = model.lines(row, found, ks).slope[:, 0] if model.shape == "line" else np.zeros((len(ks), row.shape[1]))
+    sums = [
+        _line_sum(result, k, slope) if model.shape == "line" else _mean_sum(model, found, k, canvas)
+        for k, slope in zip(ks.tolist(), slopes, strict=True)
+    ]
+    digits = digits_for(canvas.label)
+    formulas = [
+        html('{} <b class="accent">{}</b>', text, figure(value, digits))
+        for text, value in zip(sums, predicted.tolist(), strict=True)
+    ]
+    subjects = [f"{SUBJECTS[result.name]} {count(k, 'neighbour')}" for k in ks.tolist()]
+    if canvas.is_curve:
+        band, marks = _on_curve(result, model, canvas, found, row, predicted, slopes[:, 0])
+        behind, in_front = [band], [fit, *marks]
+    else:
+        behind, in_front = [fit], _on_surface(result, model, found, row)
+    return Parts(behind, in_front, subjects, [_where(canvas, row), inside("p", Pick("k", formulas))], _rules(model))
+
+
+def _while_counted(result: Result) -> Span:
+    """The frames in which each of the nearest few is a neighbour. A crowd of them is not marked."""
+    ks = result.positions[result.positions <= FEW_EXTRA]
+    return Span("k", np.searchsorted(ks, np.arange(1, ks[-1] + 1)), len(ks) - 1)
+
+
+def _on_curve(
+    result: Result,
+    model: NeighbourRegression,
+    canvas: Canvas,
+    found: Neighbours,
+    row: Floats,
+    predicted: Floats,
+    slope: Floats,
+) -> tuple[Layer, list[Layer]]:
+    """The stretch that the neighbours cover, rings on them, and the level or line fitted to them."""
+    ks, index, span = result.positions, found.index[:, 0], _while_counted(result)
+    x, here, each = model.x[index, 0], row[0, 0], [one_each("k", len(ks))]
+    low, high = np.minimum.accumulate(x)[ks - 1].clip(max=here), np.maximum.accumulate(x)[ks - 1].clip(min=here)
+    near, size = index[: np.size(span.first)], canvas.plane.mark_size + 2
+    ends = (low, predicted + slope * (low - here), high, predicted + slope * (high - here))
+    band = Boxes(low, high, canvas.label.low, canvas.label.high, color="accent", fill=0.09, width=0, during=each)
+    return band, [
+        Marks(model.x[near, 0], model.y[near], size, hollow=True, color="accent", during=[span]),
+        Paths.segments(*ends, color="accent", width=2.6, during=each),
+        *test_point(np.full(len(ks), here), predicted, [at("k", np.arange(len(ks)))]),
+    ]
+
+
+def _on_surface(result: Result, model: NeighbourRegression, found: Neighbours, row: Floats) -> list[Layer]:
+    span = _while_counted(result)
+    near = model.x[found.index[: np.size(span.first), 0]]
+    spokes = Paths.segments(row[0, 0], row[0, 1], near[:, 0], near[:, 1], color="paper", width=1.4, during=[span])
+    rings = Marks(near[:, 0], near[:, 1], 5.5, hollow=True, color="paper", width=2, during=[span])
+    return [spokes, rings, *test_point(row[:, 0], row[:, 1])]
+
+
+def _where(canvas: Canvas, row: Floats) -> Text:
+    plane = canvas.plane
+    axes = [plane.x] if canvas.is_curve else [plane.x, plane.y]
+    place = ", ".join(f"{axis.label} = {figure(float(row[0, f]), digits_for(axis))}" for f, axis in enumerate(axes))
+    return html('<p><b>Test point: {}.</b> <span class="hint" data-needs-python>Click to move it.</span></p>', place)
+
+
+def _mean_sum(model: NeighbourRegression, found: Neighbours, k: int, canvas: Canvas) -> str:
+    values = [figure(y, digits_for(canvas.label)) for y in model.y[found.index[: min(k, MOST_TERMS), 0]].tolist()]
+    more = " + …" * (k > MOST_TERMS)
+    if model.knn.rules.weights == "uniform":
+        return f"ŷ = ({' + '.join(values)}{more}) / {k:,} =".replace("+ −", "− ")
+    shares = model.weights(found.distance[:k, 0]).tolist()
+    return f"ŷ = {' + '.join(f'{share:.2f} × {value}' for share, value in zip(shares, values, strict=False))}{more} ="
+
+
+def _line_sum(result: Result, k: int, slope: Floats) -> str:
+    if not slope.any():
+        return "The neighbours give no slope, so the line is flat: ŷ ="
+    features = result.data.features
+    rates = [f"{figure(rate)} per unit of {f.shown}" for rate, f in zip(slope[:2].tolist(), features, strict=False)]
+    return f"Fitted to the nearest {k:,}, the slope is {' and '.join(rates)}. Here ŷ ="
+
+
+def _rules(model: NeighbourRegression) -> str:
+    rules = model.knn.rules
+    weights = {
+        "uniform": "",
+        "inverse": ", weights 1/d",
+        "gaussian": f", Gaussian weights with σ = {figure(rules.bandwidth)}",
+    }[rules.weights]
+    if model.shape == "line":
+        weights = f". Least squares with weights 1 − (d/h)², where h is {REACH} times the k-th distance"
+    return f"{rules.metric.capitalize()} distance, {SCALES[rules.scale]}{weights}."

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from boundary_lab import Refusal, report
+from boundary_lab.api import gather
+from boundary_lab.pages.settling import settle
+from boundary_lab.pages.sheets import message_for, sheets_for
+from boundary_lab.picture.encoding import encode
+from boundary_lab.picture.layers import Raster
+from boundary_lab.picture.text import figure
+from tests.support.pictures import parts_of, picture_of, text_at
+from tests.views.test_contract import awkward_tables, drawn
+
+every_model = pytest.mark.parametrize("model", ["mean", "weighted", "local", "tree"])
+SURFACE = {"data": "auto_mpg", "features": "horsepower,weight_lb"}
+
+
+def working(picture):
+    return text_at(picture, next(block.body for block in picture.blocks if block.area == "working"))
+
+
+@every_model
+@pytest.mark.parametrize("settings", [{}, SURFACE])
+def test_the_page_shows_the_numbers_of_the_report(model, settings):
+    point = [100, 3000] if settings else [4]
+    picture = picture_of("regression", model=model, point=",".join(map(str, point)), **settings)
+    numbers = report("regression", model=model, query=point, **settings)
+    assert picture.sliders[0].name == ("depth" if model == "tree" else "k")
+    assert any(isinstance(part, Raster) for part in parts_of(picture)) == bool(settings)
+    assert f"{figure(numbers['fit']['validation_rmse'])} on new points" in text_at(picture, picture.sentence)
+    assert figure(numbers["queries"][0]["prediction"]) in working(picture)
+    best = min(numbers["curve"], key=lambda entry: entry["validation_rmse"])
+    assert numbers["best"].items() <= best.items()
+
+
+@every_model
+def test_errors_are_root_mean_squares_of_the_predictions(model):
+    random = np.random.default_rng(0)
+    train, held = ((x, x[:, 0] ** 2 + random.normal(size=40)) for x in random.normal(size=(2, 40, 2)))
+    for name, (x, y) in (("train_rmse", train), ("validation_rmse", held)):
+        numbers = report("regression", train, validation=held, model=model, k=6, depth=2, query=x)
+        predicted = np.array([query["prediction"] for query in numbers["queries"]])
+        assert numbers["fit"][name] == pytest.approx(np.sqrt(np.mean((predicted - y) ** 2)))
+
+
+def test_a_cut_shows_the_variance_that_it_removes():
+    table = {"x": [1.5, 2.5, 3.5, 4.5], "y": [0, 2, 10, 12]}
+    root = report("regression", table, model="tree", depth=1, validation=0)["nodes"][0]
+    assert (root["impurity"], root["gain"]) == (26, 25)
+    picture = picture_of("regression", table, model="tree", depth=1, validation=0)
+    assert "26 − 2/4 × 1 − 2/4 × 1 = 25" in working(picture)
+
+
+def test_the_largest_k_predicts_the_mean_and_weights_choose_the_weighted_mean():
+    table = {"x": [0.5, 1.5, 3.5], "y": [1, 2, 9]}
+    assert report("regression", table, k=3, validation=0, query=[0])["queries"][0]["prediction"] == 4
+    weighted = report("regression", table, k=2, weights="inverse", validation=0, query=[0.75])
+    assert weighted["settings"]["model"] == "weighted"
+    assert weighted["queries"][0]["prediction"] == pytest.approx(1.25)
+    assert weighted["best"] is None
+
+
+def test_a_category_gets_a_tree_and_neighbours_say_why_not():
+    assert report("regression", "auto_mpg", features="origin")["settings"]["model"] == "tree"
+    for features in ("origin", "origin,weight_lb"):
+        drawn("regression", "auto_mpg", features=features)
+    with pytest.raises(Refusal, match="origin is a category"):
+        report("regression", "auto_mpg", features="origin", model="local")
+
+
+def test_an_uploaded_continuous_label_leads_here():
+    x = np.linspace(0, 1, 50)
+    _, own = gather("knn", {"x": x, "y": x**2}, None, {})
+    settled = settle({"view": "knn"}, {"data": "own-1"}, lambda _: own)
+    assert settled.sheets[settled.current].study.view.name == "regression"
+
+
+@pytest.mark.parametrize("name", awkward_tables())
+def test_every_model_draws_awkward_tables(name):
+    x, y = awkward_tables()[name]
+    for unit in (1.0, 1e-9):
+        drawn("regression", (x, unit * np.array(y, float)))
+
+
+@pytest.mark.parametrize("settings", [{}, SURFACE])
+def test_all_four_models_arrive_in_one_small_message(settings):
+    sheets, current = sheets_for(*gather("regression", None, None, settings))
+    assert [sheet.key["model"] for sheet in sheets] == ["mean", "weighted", "local", "tree"]
+    assert len(encode(message_for(sheets, current, live=True))) < 500_000
