@@ -1,8 +1,8 @@
 """A decision tree: raise the depth, and rectangles appear beside the diagram."""
 
 from boundary_lab.view import View
-from boundary_lab.views.tree.numbers import Settings, answer, compute, report
-from boundary_lab.views.tree.picture import draw
+from boundary_lab.views.tree.modes import answer, compute, draw, report
+from boundary_lab.views.tree.numbers import Settings
 
 VIEW = View(
     name="tree",
@@ -16,5 +16,6 @@ VIEW = View(
     answer=answer,
     data="rectangles",
     controls=("data", "criterion", "thresholds"),
-    about_the_rows=("node", "cuts"),
+    unused=("play", "picks"),  # by the ordinary view. A round reports them itself
+    about_the_rows=("node", "cuts", "picks"),
 )

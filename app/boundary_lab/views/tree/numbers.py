@@ -31,6 +31,16 @@ class Settings(PruneSettings, FoldSettings, ResampleSettings, PointSettings, Nod
         label="",
         doc="Stop after this many of the last level's cuts, as Next and Back do.",
     )
+    play: str | None = Field(
+        default=None,
+        label="",
+        doc="You pick the split: `1` starts, `0:2.5` aims a cut at the first feature, and `done` compares with greedy.",
+    )
+    picks: list[str] | None = Field(
+        default=None,
+        label="",
+        doc="The cuts made in that exercise, each as path:feature:threshold, such as `yn:0:2.5`.",
+    )
 
 
 @dataclass(frozen=True)

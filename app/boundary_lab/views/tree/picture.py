@@ -1,5 +1,7 @@
 """The tree view's picture: the plane, the diagram, a path read out, and error against depth."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boundary_lab.datasets.dataset import Rows
@@ -17,6 +19,7 @@ from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import TreeFrames
 from boundary_lab.plots.tree_plane import leaf_counts, tree_mistakes, tree_regions
+from boundary_lab.views.tree.exercise.links import START
 from boundary_lab.views.tree.numbers import Result, Steps
 
 
@@ -50,12 +53,14 @@ def draw(result: Result) -> Picture:
     unpin = button("Unpin", "link", point="", node="") if point is not None or result.node else ""
     depths = [str(depth) for depth in range(fit.deepest + 1)]
     verdict = verdict_on_best([f"depth {depth}" for depth in depths], fit.scores, fit.fresh_error)
+    diagram = tree_diagram(frames, chosen)
+    play = button("You pick the split", "link valid", play=START, picks="", node="", point="", cuts="")
     return Picture(
         sentence=sentence,
         layout=Layout(["plane diagram diagram", "plane curve path"], "11fr 8.5fr 7fr", "1fr minmax(0, 0.52fr)"),
         blocks=[
             left,
-            tree_diagram(frames, chosen),
+            replace(diagram, title=[diagram.title, "\u2003", play]) if tree.asks[0] else diagram,
             Card("path", [frames.rule_of_pointer(), unpin, inside("p", verdict, css="aside")]),
             _curve(result),
         ],
