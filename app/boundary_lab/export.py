@@ -1,13 +1,11 @@
 """Offline files: one page that makes no request, or a small site of them."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
-from bokeh.resources import Resources
 from markupsafe import Markup
 
 from boundary_lab.errors import Refusal, Unfit
-from boundary_lab.pages.document import styles, template, variables
+from boundary_lab.pages.document import bokeh_script, styles, template, variables
 from boundary_lab.pages.sheets import Sheet, message_for, sheets_for
 from boundary_lab.picture.encoding import encode
 from boundary_lab.registry import VIEWS
@@ -26,7 +24,9 @@ def page_of(
     packed = encode(message_for(sheets, current, live=False) | {"messages": messages or []})
     shown = sheets[current].study
     title = shown.settings.title or shown.view.title
-    return template("page.html").render(variables(packed, live=False, links=links), bokeh=_bokeh(), page_title=title)
+    return template("page.html").render(
+        variables(packed, live=False, links=links), bokeh=Markup(bokeh_script()), page_title=title
+    )
 
 
 def export_site(state: State, own: Own) -> Iterator[tuple[str, str]]:
@@ -52,8 +52,3 @@ def export_site(state: State, own: Own) -> Iterator[tuple[str, str]]:
             views=views, tours=shipped_tours().values(), styles=styles(), theme=state.get("theme", "auto")
         ),
     )
-
-
-@cache
-def _bokeh() -> Markup:
-    return Markup(Resources(mode="inline", components=["bokeh"], log_level="error").render_js())

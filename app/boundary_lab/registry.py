@@ -4,9 +4,9 @@ from typing import Any
 
 from boundary_lab.errors import out_of_range
 from boundary_lab.view import View
-from boundary_lab.views import data, knn, split, tree
+from boundary_lab.views import data, knn, regression, split, tree
 
-_MODULES = (knn, split, tree, data)
+_MODULES = (knn, split, tree, regression, data)
 
 VIEWS: dict[str, View[Any, Any]] = {module.VIEW.name: module.VIEW for module in _MODULES}
 

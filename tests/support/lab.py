@@ -26,7 +26,7 @@ class Lab:
         page.on("request", self._check_host)
 
     def _check_host(self, request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname not in ("localhost", "127.0.0.1"):
+        if request.url.startswith("http") and not urlsplit(request.url).hostname.endswith(("localhost", "127.0.0.1")):
             self.problems.append(f"request to {request.url}")
 
     def open(self, where=""):

@@ -5,11 +5,13 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from threading import Thread
 
 ROOT = Path(__file__).parents[2]
-BIN = Path(sys.executable).parent
+# Points the tests at another installation, such as one made from the wheel.
+BIN = Path(os.environ.get("BOUNDARY_LAB_BIN") or Path(sys.executable).parent)
 
 
 def free_port():
@@ -21,11 +23,15 @@ def free_port():
 class Server:
     """`boundary-lab serve`, unless a command is given. It has started once it prints `ready`."""
 
-    def __init__(self, *options, command=None, ready="Boundary Lab is at", port=None, **popen):
+    def __init__(self, *options, command=None, ready="Boundary Lab is at", port=None, name_port=True, **popen):
         self.port = port or free_port()
         self.url = f"http://localhost:{self.port}"
-        self._command = [*(command or [BIN / "boundary-lab", "serve"]), "--port", str(self.port), *options]
-        self._ready, self._popen = ready, popen
+        self._command = [
+            *(command or [BIN / "boundary-lab", "serve"]),
+            *options,
+            *(["--port", str(self.port)] * name_port),
+        ]
+        self._ready, self._popen = ready, {"cwd": tempfile.gettempdir()} | popen
 
     def start(self):
         self.process = subprocess.Popen(

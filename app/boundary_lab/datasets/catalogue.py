@@ -108,7 +108,14 @@ CATALOGUE = {
     ),
     "xor": _generated("XOR", "Neither feature helps alone.", generators.XOR, rows=300, noise=0.04, k=7, depth=4),
     "diagonal": _generated(
-        "Diagonal", "Easy for a line, a staircase for a tree.", generators.DIAGONAL, rows=300, noise=0.04, k=9, depth=4
+        "Diagonal",
+        "Easy for a line, a staircase for a tree.",
+        generators.DIAGONAL,
+        offset=88,
+        rows=300,
+        noise=0.04,
+        k=9,
+        depth=4,
     ),
     "spiral": _generated("Spiral", "Two winding arms.", generators.SPIRAL, rows=500, noise=0.22, k=5, depth=6),
     "income": _generated(

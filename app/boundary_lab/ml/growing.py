@@ -18,6 +18,7 @@ from boundary_lab.ml.splits import (
     TreeRules,
     answers_yes,
     category_candidates,
+    number_candidates,
     place_cuts,
     row_sums,
     sides_of_cuts,
@@ -84,9 +85,17 @@ def usable(rows: Ints, rules: TreeRules) -> Bools:
     return np.asarray(rows.min(axis=0) >= rules.min_leaf)
 
 
-def best_candidate(candidates: Candidates, rules: TreeRules, tie: float = TIE) -> int | None:
+def candidates(examples: Examples, rules: TreeRules, rows: Ints, feature: int, only: Array | None = None) -> Candidates:
+    """One feature's questions about some rows. `only` gives the thresholds, or the values that answer yes."""
+    values, y = examples.x[rows, feature], examples.y[rows]
+    if n_values := examples.values_of(feature):
+        return category_candidates(values, row_sums(y, examples.n_classes), n_values, rules, only)
+    return number_candidates(values, y, examples.n_classes, rules, only)
+
+
+def best_candidate(found: Candidates, rules: TreeRules, tie: float = TIE) -> int | None:
     """The usable candidate with the largest gain, and the first of equals."""
-    gains = np.where(usable(candidates.rows(rules.criterion), rules), candidates.gain, -np.inf)
+    gains = np.where(usable(found.rows(rules.criterion), rules), found.gain, -np.inf)
     if not np.isfinite(gains).any():
         return None
     return int(np.argmax(gains >= gains.max() - tie))

@@ -7,15 +7,12 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.effort import checkpoint
-from boundary_lab.ml.growing import Examples, Level, Questions, best_candidate, build, usable
+from boundary_lab.ml.growing import Examples, Level, Questions, best_candidate, build, candidates, usable
 from boundary_lab.ml.impurity import TIE
 from boundary_lab.ml.splits import (
     Candidates,
     TreeRules,
     answers_yes,
-    category_candidates,
-    number_candidates,
-    row_sums,
 )
 from boundary_lab.ml.tree import Tree
 
@@ -40,11 +37,11 @@ class Leaf:
 
     def offers(self, feature: int) -> Candidates:
         """The candidates that a greedy tree would weigh up."""
-        found = self._candidates(feature, None)
+        found = candidates(self.examples, self.rules, self.rows, feature)
         return found[np.flatnonzero(usable(found.rows(self.rules.criterion), self.rules))]
 
     def score(self, question: Question) -> Candidates:
-        return self._candidates(question.feature, np.array(question.values))
+        return candidates(self.examples, self.rules, self.rows, question.feature, np.array(question.values))
 
     def best(self) -> tuple[Question, float] | None:
         """The greedy question and its gain. None if the leaf is pure, or nothing divides it."""
@@ -67,12 +64,6 @@ class Leaf:
         yes = self.says_yes(question)
         sides = ("y", self.rows[yes]), ("n", self.rows[~yes])
         return [Leaf(self.examples, self.rules, self.path + answer, rows) for answer, rows in sides]
-
-    def _candidates(self, feature: int, only: Floats | None) -> Candidates:
-        values, y, n_classes = self.column(feature), self.examples.y[self.rows], self.examples.n_classes
-        if n_values := self.examples.values_of(feature):
-            return category_candidates(values, row_sums(y, n_classes), n_values, self.rules, only)
-        return number_candidates(values, y, n_classes, self.rules, only)
 
 
 def question_at(feature: int, found: Candidates, i: int) -> Question:

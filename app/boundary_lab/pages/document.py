@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from bokeh.util.paths import static_path
 from jinja2 import Environment, FunctionLoader, Template
 from markupsafe import Markup
 
@@ -20,6 +21,12 @@ def template(name: str) -> Template:
 @cache
 def styles() -> Markup:
     return Markup(_folder("css"))
+
+
+@cache
+def bokeh_script() -> str:
+    """Bokeh's own `Resources` would add dead references to Panel's files, in a process that has Panel."""
+    return (static_path() / "js" / "bokeh.min.js").read_text("utf-8")
 
 
 @cache

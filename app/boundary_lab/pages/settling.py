@@ -27,17 +27,18 @@ def settle(state: State, change: Mapping[str, str], own_for: Callable[[State], O
     messages, refused = [], False
     if "edits" in state and "edits" not in wanted and "edits" not in change:
         messages.append("Your drawing belongs to the earlier data. The browser's Back button returns to it.")
+    tried = []
     while True:
         try:
             return Settled(*sheets_for(wanted, own_for(wanted)), list(dict.fromkeys(messages)), refused)
         except Refusal as refusal:
-            before = dict(wanted)
             if _is_about_the_change(refusal, wanted, change):
                 wanted, change, messages, refused = dict(state), {}, [str(refusal)], True
                 continue
-            wanted, worth_saying = _without_the_fault(refusal, wanted, change)
+            tried.append(wanted)
+            wanted, worth_saying = _without_the_fault(refusal, wanted, change, tried)
             messages += [str(refusal)] * worth_saying
-            if wanted == before:
+            if wanted in tried:
                 raise
 
 
@@ -48,15 +49,17 @@ def _is_about_the_change(refusal: Refusal, wanted: State, change: Mapping[str, s
     return bool(change) and (refusal.setting in change or refusal.setting not in wanted or refusal.setting == "data")
 
 
-def _without_the_fault(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> tuple[State, bool]:
+def _without_the_fault(
+    refusal: Refusal, wanted: State, change: Mapping[str, str], tried: list[State]
+) -> tuple[State, bool]:
     """The nearest state that might work, and whether the reader needs telling."""
     if (
         isinstance(refusal, Unfit)
         and wanted.get("view") != "data"
         and (_is_their_own(wanted) or change.keys() & {*NEW_ROWS})
     ):
-        better = refusal.better_view if refusal.better_view != wanted.get("view") else "data"
-        return wanted | {"view": better}, True
+        better = wanted | {"view": refusal.better_view}
+        return wanted | {"view": "data"} if better in tried else better, True
     if isinstance(refusal, Unfit):
         for choice in ("features", "label"):
             if choice in wanted:

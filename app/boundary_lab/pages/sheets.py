@@ -93,7 +93,7 @@ def message_for(sheets: list[Sheet], current: int, *, live: bool) -> dict[str, A
     }
     return {
         "sheets": [
-            _describe(sheet, picture) | (_live_parts(sheet) if live else {})
+            _describe(sheet, picture) | (_live_parts(sheet, picture) if live else {})
             for sheet, picture in zip(sheets, pictures, strict=True)
         ],
         "current": current,
@@ -107,7 +107,7 @@ def _describe(sheet: Sheet, picture: Picture) -> dict[str, Any]:
     shown_elsewhere = found.view.label == "any"
     return {
         "view": found.view.name,
-        "title": found.settings.title or found.view.title,
+        "title": found.settings.title or picture.title or found.view.title,
         "look": look,
         "key": sheet.key,
         "step": sheet.step,
@@ -117,7 +117,7 @@ def _describe(sheet: Sheet, picture: Picture) -> dict[str, Any]:
     }
 
 
-def _live_parts(sheet: Sheet) -> dict[str, Any]:
+def _live_parts(sheet: Sheet, picture: Picture) -> dict[str, Any]:
     found, data = sheet.study, sheet.study.data
     state = {"view": found.view.name} | sheet.state
     if found.data_name and "data" not in found.view.unused and state.keys() & {*ABOUT_THE_DATA, "seed", "node", "tour"}:
@@ -126,7 +126,7 @@ def _live_parts(sheet: Sheet) -> dict[str, Any]:
         "state": state,
         "data_name": None if "data" in found.view.unused else found.data_name,
         "private": is_private(state),
-        "controls": describe_controls(found),
+        "controls": [control for control in describe_controls(found) if control["name"] not in picture.idle],
         "takes": {"label": found.view.label, "categories": not found.view.numbers_only},
         "generated": data.source.generator is not None,
         "seed": found.settings.seed,

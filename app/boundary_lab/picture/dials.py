@@ -18,6 +18,7 @@ class Slider:
     frame: int
     settings: Mapping[str, Sequence[str]]  # what each frame means in a link. "" leaves a setting out
     stops: Sequence[int] | None = None  # the frames that it rests on. Next and Back reach those between
+    sweeps: bool = True  # whether it has a play button
     hint: str = ""  # states a cap, if it has one
 
 

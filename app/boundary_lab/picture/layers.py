@@ -70,6 +70,7 @@ class Marks(Layer):
     size: Amounts = 4.5  # radius
     shape: int | Ints = 0  # a class number. 0 is a circle
     hollow: bool = False
+    ramp: bool = False  # colours are values from 0 to 255, on the scale of a Raster's ramp
     width: float = 1.5
 
 

@@ -106,3 +106,5 @@ class Picture:
     folds: Sequence[Card] = ()
     conventions: str = ""  # the rules in force that courses disagree on
     notes: Sequence[str] = ()
+    title: str = ""  # in place of the view's own
+    idle: Sequence[str] = ()  # settings that do nothing in this picture, and so get no control

@@ -91,7 +91,7 @@ def percent(share: float) -> str:
 def figure(value: float, digits: int = 3) -> str:
     """A number to a few significant digits, but with all its whole part."""
     if value != 0 and not 1e-4 <= abs(value) < 1e16:
-        return f"{value:.{digits}g}".replace("-", "−", value < 0)
+        return f"{value:.{digits}g}".replace("-", "−", int(value < 0))
     places = max(0, digits - 1 - int(np.floor(np.log10(abs(value))))) if value else 0
     text = f"{value + 0.0:.{places}f}"
     return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")

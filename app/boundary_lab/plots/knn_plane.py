@@ -14,6 +14,7 @@ from boundary_lab.settings.shared import KnnSettings
 CELLS = 400
 PAIRS = 250_000_000  # cell-point pairs to spend on one very large k
 FEW_EXTRA = 160  # a k up to here is as cheap as those below the cap
+SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
 
 
 def k_slider(ks: Ints, frame: int, rows: int) -> Slider:
@@ -49,11 +50,11 @@ def knn_mistakes(fit: KnnFit, plane: Plane) -> list[Layer]:
 
 
 def knn_conventions(settings: KnnSettings) -> str:
-    scale = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}[settings.scale]
     weights = {
         "uniform": "",
         "inverse": ", votes weighted by 1/d",
         "gaussian": f", Gaussian weights with σ = {figure(settings.bandwidth)}",
     }
     ties = "the nearest neighbour's class" if settings.ties == "nearest" else "the first class"
-    return f"{settings.metric.capitalize()} distance, {scale}{weights[settings.weights]}. Tied votes go to {ties}."
+    distance = f"{settings.metric.capitalize()} distance, {SCALES[settings.scale]}"
+    return f"{distance}{weights[settings.weights]}. Tied votes go to {ties}."

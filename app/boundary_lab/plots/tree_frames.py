@@ -157,7 +157,7 @@ class TreeFrames:
             Items([self.words.rule(leaf) + "\n" for leaf in leaves.tolist()], [self.span(self.as_leaf, leaves)])
         )
         too_long = html(
-            "<p>This tree has more than {} rules. <code>boundary-lab report tree</code> lists them.</p>", MOST_RULES
+            "<p>This tree has more than {} rules. <code>boundary-lab report</code> lists them.</p>", MOST_RULES
         )
         return Card(
             "rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules"

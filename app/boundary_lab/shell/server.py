@@ -9,7 +9,6 @@ from functools import cache, partial
 from typing import Any
 
 from bokeh.application.handlers.function import FunctionHandler
-from bokeh.util.paths import static_path
 from panel.io.application import Application
 from panel.io.server import get_server
 from tornado.web import RequestHandler
@@ -17,6 +16,7 @@ from tornado.web import RequestHandler
 from boundary_lab.errors import Refusal
 from boundary_lab.export import page_of
 from boundary_lab.links import link_fields
+from boundary_lab.pages.document import bokeh_script
 from boundary_lab.pages.settling import settle
 from boundary_lab.replies import Request
 from boundary_lab.settings.text import State
@@ -107,7 +107,7 @@ def serve(address: str, port: int, origins: Sequence[str], prefix: str, processe
 
 @cache
 def _gzipped_bokeh() -> bytes:
-    return gzip.compress((static_path() / "js" / "bokeh.min.js").read_bytes(), 6, mtime=0)
+    return gzip.compress(bokeh_script().encode(), 6, mtime=0)
 
 
 def _gzipped_page(state: State) -> bytes:

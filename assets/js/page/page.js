@@ -1,10 +1,11 @@
 // The page's state, and the one way to change it: alone if it can be done, and otherwise through Python.
 
 const LOOK = { theme: "auto", embed: "", lecture: "", hide: "", show: "" }; // settings that never need Python
-const page = { message: null, sheet: null, look: { ...LOOK } };
+const page = { message: null, sheet: null, moved: {}, look: { ...LOOK } };
 
 function showMessage(message) {
   page.message = message;
+  page.moved = {}; // each slider's last settings, which carry over to a sibling that has them
   showMessages(message.messages);
   const sheet = message.sheets[message.current];
   showSheet(sheet, sheet.look);
@@ -63,6 +64,10 @@ function change(settings) {
     const look = plan.sheet.step ? { hide: plan.sheet.look.hide, show: plan.sheet.look.show } : {};
     showSheet(plan.sheet, look);
     if (LIVE) adoptState(plan.sheet.state, { keepLook: true });
+    for (const moved of plan.sheet.step ? [] : Object.values(page.moved)) {
+      const carried = !Object.keys(moved).some((name) => name in settings) && localPlan(moved);
+      if (carried?.sheet === page.sheet) carried.frames.forEach((frame, name) => moveSlider(name, frame));
+    }
   }
   const look = Object.fromEntries(Object.entries(settings).filter(([name]) => name in LOOK));
   if (Object.keys(look).length) {

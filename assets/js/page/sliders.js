@@ -25,6 +25,7 @@ class SliderRow {
     this.input.max = this.stops.length - 1;
     this.input.setAttribute("aria-valuemax", this.input.max);
     Object.assign(this.hint, { textContent: slider.hint, hidden: !slider.hint });
+    this.playButton.hidden = !slider.sweeps || slider.texts.length < 2;
     this.nudges.hidden = !slider.stops;
     // Wide enough for every frame's text, so that the track stays put under the pointer.
     const style = { size: 1, bold: true };
@@ -54,7 +55,7 @@ class SliderRow {
   }
 
   playOrPause() {
-    if (this.timer) return this.pause();
+    if (this.timer || this.playButton.hidden) return this.pause();
     if (this.position === this.stops.length - 1) moveSlider(this.name, this.stops[0]);
     const shortest = matchMedia("(prefers-reduced-motion: reduce)").matches ? 900 : 40;
     this.timer = setInterval(() => this.step(1) || this.pause(), Math.max(shortest, Math.min(900, SWEEP_MILLISECONDS / this.stops.length)));
@@ -85,7 +86,7 @@ function moveSlider(name, frame) {
   dial.frame = frame;
   row.show();
   showFrame();
-  remember(settingsAt(row.slider, frame));
+  remember((page.moved[name] = settingsAt(row.slider, frame)));
 }
 
 const settingsAt = (slider, frame) => Object.fromEntries(Object.entries(slider.settings).map(([name, values]) => [name, values[frame]]));

@@ -13,7 +13,8 @@ function inBatches(pen, layer, count, styleOf, trace) {
     batches.get(key)?.push(row) ?? batches.set(key, [row]);
   }
   for (const rows of batches.values()) {
-    const style = { color: colorOf(ofRow(layer.color, rows[0])), alpha: layer.alpha, ...styleOf(rows[0]) };
+    const color = ofRow(layer.color, rows[0]);
+    const style = { color: layer.ramp ? `rgb(${rampColor(color)})` : colorOf(color), alpha: layer.alpha, ...styleOf(rows[0]) };
     // One huge path costs more than many small ones. Translucent fills must go together, or seams show.
     const step = layer.type === "Marks" ? 1 : style.fill ? rows.length : 16;
     for (let start = 0; start < rows.length; start += step) {
@@ -58,7 +59,7 @@ const PAINTERS = {
   },
 
   Marks(pen, layer, frame) {
-    const style = layer.hollow ? { width: layer.width * palette.zoom } : { fill: 1, width: 0.6, edge: colorOf("paper") };
+    const style = layer.hollow ? { width: layer.width * palette.zoom } : { fill: 1, width: layer.ramp ? 1 : 0.6, edge: colorOf(layer.ramp ? "ink" : "paper") };
     const zoom = palette.zoom * (frame.width < 380 && layer.x.length > 100 ? 0.8 : 1);
     inBatches(pen, layer, layer.x.length, () => style, (path, row) => {
       traceMark(path, frame.x(layer.x[row]), frame.y(layer.y[row]), ofRow(layer.size, row) * zoom, ofRow(layer.shape, row));

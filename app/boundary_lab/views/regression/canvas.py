@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -52,14 +52,13 @@ class Canvas:
         return Raster(cells, slider, fill=TINT, width=outline, ramp=True, during=[while_on(FIT)])
 
     def points(self) -> list[Layer]:
-        """On a surface, no axis is left for the label, so a point's size shows it."""
+        """On a surface, a point has the colour of its label, so a miss shows against the surface under it."""
         plane, layers = self.plane, list[Layer]()
         for rows, is_held in ((plane.data.held[plane.held_drawn], True), (plane.data.train[plane.train_drawn], False)):
-            size = plane.mark_size * (0.8 if self.is_curve else 0.45 + 1.0 * self.label.share(rows.y))
-            color: int | str = 0 if self.is_curve else "ink"
-            during = [while_on(HELD_POINTS)] * is_held
-            x, y = self.positions(rows)
-            layers.append(Marks(x, y, size, hollow=is_held, width=1.2, color=color, alpha=0.85, during=during))
+            color = 0 if self.is_curve else np.rint(255 * self.label.share(rows.y)).astype(np.uint8)
+            style: dict[str, Any] = {"hollow": is_held, "color": color, "ramp": not self.is_curve}
+            size, during = plane.mark_size * (0.8 if self.is_curve else 1), [while_on(HELD_POINTS)] * is_held
+            layers.append(Marks(*self.positions(rows), size, width=1.4, during=during, **style))
         return layers
 
     def plots(self, layers: Sequence[Layer], description: Text) -> list[Plot]:
@@ -82,7 +81,7 @@ class Canvas:
     def legend(self) -> Text:
         held = if_on(HELD_POINTS, key("hollow", "validation")) if len(self.plane.data.held) else ""
         if not self.is_curve:
-            return [inside("span", f"● training (larger for more {self.label.label})"), held]
+            return [inside("span", f"● training, coloured by its true {self.label.label}"), held]
         line = html('<span class="class-name"><i class="key line" style="border-color:var(--c1)"></i>prediction</span>')
         return [html('<span class="class-name"><i class="glyph c0"></i>training</span>'), held, if_on(FIT, line)]
 

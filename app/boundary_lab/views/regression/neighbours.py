@@ -8,7 +8,7 @@ from boundary_lab.ml.regression import REACH, NeighbourRegression
 from boundary_lab.picture.dials import Span, at, one_each
 from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
 from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
-from boundary_lab.plots.knn_plane import FEW_EXTRA
+from boundary_lab.plots.knn_plane import FEW_EXTRA, SCALES
 from boundary_lab.plots.plane import test_point
 from boundary_lab.views.regression.canvas import Canvas, Parts, digits_for, probe_row
 from boundary_lab.views.regression.numbers import Result
@@ -16,7 +16,6 @@ from boundary_lab.views.regression.numbers import Result
 CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 24
 MOST_TERMS = 3
 SUBJECTS = {"mean": "The mean of", "weighted": "The weighted mean of", "local": "A line through"}
-SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
 
 
 def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) -> Parts:

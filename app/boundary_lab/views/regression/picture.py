@@ -1,7 +1,6 @@
 """The regression view's picture: the fit on the left, and its error on the right."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -42,7 +41,6 @@ def draw(result: Result) -> Picture:
     positions = [str(position) for position in result.positions.tolist()]
     diagram, pointers, folds = [], [], []
     if isinstance(model, Tree):
-        model = replace(model, gain=model.gain.astype(object))  # `figure` takes tiny numbers as Python floats only
         frames = TreeFrames.growing(model, data, "depth", len(positions), np.where(model.asks, model.depth + 1, FULL))
         row = None if result.node and not result.settings.point else probe_row(data, result.settings.point)
         chosen = result.node if row is None else int(model.leaf_of(row)[0])

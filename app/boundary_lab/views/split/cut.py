@@ -138,13 +138,13 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
     if node.rules.thresholds != "grid":
         steps = np.unique(node.rows.x[:, sweep.feature])
         steps = steps[np.unique(np.linspace(0, len(steps) - 1, 600).round()).astype(int)]
-        between = node.ask(sweep.feature, thresholds=steps[:-1] / 2 + steps[1:] / 2).gain
+        between = node.ask(sweep.feature, steps[:-1] / 2 + steps[1:] / 2).gain
         outline = np.repeat([plane.x.low, *steps, plane.x.high], 2)[1:-1], np.repeat([0, *between, 0], 2)
     left, right = (side[node.number] for side in node.tree.boxes(plane.across, plane.x.low, plane.x.high))
     revealed, texts = [while_on(BEST)], [f"gain {gain:.3f}" for gain in gains]
     layers: list[Layer] = [
         Boxes([plane.x.low, right], [left, plane.x.high], y.low, y.high, color="muted", fill=0.22, width=0),
-        Paths(*outline, color="valid", width=1.6, fill=0.1, during=revealed),
+        Paths(*outline, color="valid", width=1.6, fill=0.1 * (node.rules.thresholds != "grid"), during=revealed),
         Marks(x, gains, color="valid", size=3 if len(sweep) < 80 else 0, during=revealed),
         Paths.segments(x, y.low, x, y.high, width=1.5, during=[each]),
         Marks(x, gains, color="valid", size=6, during=[each]),

@@ -11,10 +11,10 @@ from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.datasets.table import find_name
 from boundary_lab.errors import Refusal, listed, out_of_range
 from boundary_lab.fits.nodes import node_at
-from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.growing import best_candidate, grow, usable
+from boundary_lab.ml.arrays import Array, Floats, Ints
+from boundary_lab.ml.growing import best_candidate, candidates, grow, usable
 from boundary_lab.ml.impurity import TIE, gain_ratio, impurity
-from boundary_lab.ml.splits import Candidates, TreeRules, category_candidates, number_candidates, row_sums
+from boundary_lab.ml.splits import Candidates, TreeRules
 from boundary_lab.ml.tree import Tree
 from boundary_lab.settings.shared import GrowthSettings, NodeSettings
 from boundary_lab.settings.text import written
@@ -60,11 +60,8 @@ class Node:
     def candidates(self) -> list[Candidates]:
         return [self.ask(feature) for feature in range(len(self.data.features))]
 
-    def ask(self, feature: int, thresholds: Floats | None = None, yes: Ints | None = None) -> Candidates:
-        values, y, n_classes = self.rows.x[:, feature], self.rows.y, self.data.n_classes
-        if n_values := self.data.examples.values_of(feature):
-            return category_candidates(values, row_sums(y, n_classes), n_values, self.rules, yes)
-        return number_candidates(values, y, n_classes, self.rules, thresholds)
+    def ask(self, feature: int, only: Array | None = None) -> Candidates:
+        return candidates(self.data.examples, self.rules, self.inside, feature, only)
 
     def ratios(self, found: Candidates) -> Floats:
         return gain_ratio(found.gain, found.rows(self.rules.criterion))
@@ -126,7 +123,7 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
     if settings.threshold is not None:
         if about.values is not None:
             raise Refusal(f"threshold needs a numeric feature, and {about.name} is a category.", "threshold")
-        return node.ask(feature, thresholds=np.array([settings.threshold]))
+        return node.ask(feature, np.array([settings.threshold]))
     if settings.subset:
         if about.values is None or node.rules.branches == "each" or not set(settings.subset) <= set(about.values):
             wanted = (
@@ -135,7 +132,7 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
                 else "left out for a number"
             )
             raise out_of_range("subset", written(settings.subset), wanted)
-        return node.ask(feature, yes=np.array([about.values.index(value) for value in settings.subset]))
+        return node.ask(feature, np.array([about.values.index(value) for value in settings.subset]))
     best = node.best_of_each[feature]
     return None if best is None else node.candidates[feature][[best]]
 

@@ -1,7 +1,7 @@
 """One round, replayed from its link: the student's cuts, their tree, and how it compares with the greedy one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -86,7 +86,7 @@ class Round:
     @cached_property
     def entrants(self) -> tuple[Entrant, Entrant]:
         """The student's tree, and the greedy one."""
-        greedy = _printable(grow(self.data.examples, self.tree.rules))
+        greedy = grow(self.data.examples, self.tree.rules)
         limits = max(len(self.tree.levels), len(greedy.levels))
         return Entrant.of(self.tree, self.data, limits), Entrant.of(greedy, self.data, limits)
 
@@ -115,13 +115,8 @@ def replay(settings: Settings, data: Dataset) -> Round:
         leaves |= {side.path: (side, side.best()) for side in sides}
     left_to_right = [leaves[path] for path in sorted(leaves, reverse=True)]
     still_open = [leaf for leaf, best in left_to_right if best and len(cuts) < MOST_CUTS]
-    tree = _printable(picked_tree(data.examples, rules, [(cut.leaf, cut.question) for cut in cuts]))
+    tree = picked_tree(data.examples, rules, [(cut.leaf, cut.question) for cut in cuts])
     return Round(settings, data, cuts, tree, still_open, _read_aim(settings.play or START))
-
-
-def _printable(tree: Tree) -> Tree:
-    """The diagram prints gains with `figure`, which takes tiny numbers as Python floats only."""
-    return replace(tree, gain=tree.gain.astype(object))
 
 
 def _read_pick(text: str, data: Dataset) -> tuple[str, Question]:

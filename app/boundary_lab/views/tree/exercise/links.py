@@ -10,6 +10,8 @@ from boundary_lab.ml.picking import Question
 from boundary_lab.settings.text import number, written
 
 START, DONE = "1", "done"
+TITLE = "You pick the split"
+IDLE = ("min_leaf", "min_split", "min_gain", "purity", "alpha", "folds", "resamples", "rank", "branches")
 OFF = (None, "", "0")
 
 
