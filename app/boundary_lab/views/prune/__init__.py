@@ -1,0 +1,22 @@
+"""Pruning: grow a tree in full, and then cut it back by cost-complexity or by reduced error."""
+
+from boundary_lab.view import View
+from boundary_lab.views.prune.numbers import Settings, answer, compute, report
+from boundary_lab.views.prune.picture import draw, siblings
+
+VIEW = View(
+    name="prune",
+    title="Pruning a tree",
+    menu="Pruning",
+    topic="Trees",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    answer=answer,
+    data="circle",
+    defaults={"depth": "full"},
+    controls=("data", "criterion", "folds"),
+    about_the_rows=("node", "pruning_step"),
+    siblings=siblings,
+)
