@@ -1,0 +1,22 @@
+"""Forests: one tree is unstable, and the vote of many settles down."""
+
+from boundary_lab.view import View
+from boundary_lab.views.forest.numbers import Settings, answer, compute, report
+from boundary_lab.views.forest.picture import draw, siblings
+
+VIEW = View(
+    name="forest",
+    title="From one tree to a forest",
+    menu="Forest",
+    topic="Trees",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    answer=answer,
+    data="diagonal",
+    defaults={"depth": "full"},
+    controls=("data", "criterion"),
+    about_the_rows=("changed_sample", "max_features"),
+    siblings=siblings,
+)

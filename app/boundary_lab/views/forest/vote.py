@@ -1,0 +1,120 @@
+"""Many trees: their vote on the plane, small pictures of the first few, and error against their number."""
+
+import numpy as np
+
+from boundary_lab.ml.tree import Tree
+from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, while_on
+from boundary_lab.picture.layers import Boxes, Labels, Layer, Paths, Raster
+from boundary_lab.picture.page import Axis, Layout, Picture, Plot
+from boundary_lab.picture.text import Pick, count, percent
+from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
+from boundary_lab.plots.errors import error_sentence
+from boundary_lab.plots.plane import Plane
+from boundary_lab.plots.questions import Wording, tree_conventions
+from boundary_lab.views.forest.numbers import SIZES, Forest, held_mistakes
+from boundary_lab.views.forest.regions import tree_image, vote_images
+
+CELLS = 300
+ACROSS, DOWN = 4, 2
+TILE, MARGIN, HEADING = 130, 5, 24  # in cells
+
+
+def draw_vote(forest: Forest) -> Picture:
+    data, sizes, plane = forest.data, forest.sizes.tolist(), Plane.of(forest.data)
+    subjects = [f"A vote of {size} trees" if size > 1 else "One resampled tree" for size in sizes]
+    sentence = error_sentence("trees", subjects, forest.scores)
+    winners, strengths = vote_images(forest.trees, sizes, plane, CELLS)
+    layers = [
+        Raster(winners, "trees", fill=0.36, strength=strengths, width=2, during=[while_on(REGIONS)]),
+        *plane.truth,
+        *plane.points(),
+        *plane.mistakes("trees", forest.train_wrong[:, plane.train_drawn], forest.held_wrong[:, plane.held_drawn]),
+    ]
+    hint = f"up to {sizes[-1]} for this much data" * (sizes[-1] < SIZES[-1])
+    texts, values = [count(size, "tree") for size in sizes], [str(size) for size in sizes]
+    return Picture(
+        sentence=sentence,
+        layout=Layout(["plane gallery", "plane curve"], "11fr 15.5fr", "1fr minmax(0, 0.85fr)"),
+        blocks=[
+            plane.plot(layers, ["The plane, coloured by the trees' vote. ", sentence], editable=True),
+            _gallery(forest, plane),
+            _errors(forest),
+        ],
+        sliders=[Slider("trees", texts, forest.frame, {"trees": values}, hint=hint)],
+        toggles=[REGIONS, *plane.toggles, *([VALIDATION] if len(data.held) else [])],
+        legend=plane.legend(),
+        conventions=f"{tree_conventions(forest.single.rules, data)} A deeper tint is a stronger vote."
+        " Tied votes go to the first class.",
+        notes=plane.notes,
+    )
+
+
+def first_question(tree: Tree, plane: Plane) -> str:
+    return Wording(tree, plane.data).question(0) if tree.asks[0] else "no question"
+
+
+def _gallery(forest: Forest, plane: Plane) -> Plot:
+    """One image holds all the tiles, and paper is laid over the gaps between them."""
+    trees = forest.trees[: ACROSS * DOWN]
+    wide, tall = TILE + 2 * MARGIN, TILE + MARGIN + HEADING
+    tiles = [np.pad(tree_image(tree, plane, TILE), ((MARGIN, HEADING), (MARGIN, MARGIN)), "edge") for tree in trees]
+    image = np.block([tiles[row * ACROSS : (row + 1) * ACROSS] for row in reversed(range(DOWN))])
+    row, column = np.divmod(np.arange(len(trees)), ACROSS)
+    left, bottom = column * wide + MARGIN, (DOWN - 1 - row) * tall + MARGIN
+    sides = left, left + TILE, bottom, bottom + TILE
+    across, up = np.arange(ACROSS + 1) * wide, np.arange(DOWN + 1) * tall
+    questions = [first_question(tree, plane) for tree in trees]
+    waiting = Span("trees", 0, np.searchsorted(forest.sizes, np.arange(len(trees)) + 1) - 1)
+    layers: list[Layer] = [
+        Raster(image[None], fill=0.36, width=1.1),
+        Boxes(across - MARGIN, across + MARGIN, 0, up[-1], color="paper", fill=1, width=0),
+        Boxes(0, across[-1], up - HEADING, up + MARGIN, color="paper", fill=1, width=0),
+        Boxes(*sides, color="paper", fill=0.82, width=0, during=[waiting]),
+        Boxes(*sides, color="muted", width=0.8),
+        Labels(left + TILE / 2, bottom + TILE + HEADING / 2, questions, avoid=False, fit=0.95 / ACROSS),
+    ]
+    features = len(plane.data.features)
+    drawn = f", {forest.max_features} of {features} features a node" * (forest.max_features < features)
+    return Plot(
+        area="gallery",
+        title=f"The first {len(trees)} trees: a bootstrap sample each{drawn}",
+        x=Axis(0, int(across[-1]), kind="hidden"),
+        y=Axis(0, int(up[-1]), kind="hidden"),
+        layers=layers,
+        description=f"Small pictures of {len(trees)} trees, which begin with: {' '.join(questions)}",
+        numbers={
+            "tree": [str(number + 1) for number in range(len(trees))],
+            "first question": questions,
+            "leaves": [f"{(~tree.asks).sum():,}" for tree in trees],
+        },
+        stacked_height=210,
+    )
+
+
+def _errors(forest: Forest) -> Plot:
+    data, scores, revealed = forest.data, forest.scores, [while_on(VALIDATION)]
+    axis = log_axis(1, int(forest.sizes[-1]), "trees")
+    out_of_bag = forest.oob_wrong / np.where(forest.oob_rows, forest.oob_rows, np.nan)
+    curves = [Curve("training", scores.train_error, "train"), Curve("out-of-bag", out_of_bag, "accent", (6, 3))]
+    behind: list[Layer] = []
+    alone = (held_mistakes(forest.single, data) or 0) / max(len(data.held), 1)
+    if scores.held_error is not None:
+        curves.append(Curve("validation", scores.held_error, "valid", during=revealed))
+        label = f"one tree on all rows {percent(alone)}"
+        behind += [
+            Paths.segments(axis.low, alone, axis.high, alone, color="valid", dash=(2, 3), during=revealed),
+            Labels(axis.low, alone, [label], align="left", dx=6, dy=-9, color="valid", size=12, during=revealed),
+        ]
+    bayes = data.truth.bayes_error if data.truth else None
+    if bayes:
+        behind += level(axis, bayes, f"Bayes error {percent(bayes)}")
+    judged = [f" ({rows:,} of {len(data.train):,} rows so far)." for rows in forest.oob_rows.tolist()]
+    return curve_plot(
+        "trees",
+        axis,
+        error_axis(*(curve.values for curve in curves), alone, bayes or 0),
+        forest.sizes.astype(float),
+        curves,
+        behind=behind,
+        caption=["Out-of-bag: a training row is judged by the trees that never saw it", Pick("trees", judged)],
+    )
