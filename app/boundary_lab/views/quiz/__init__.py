@@ -1,0 +1,23 @@
+"""A quiz made from the seed: one question a screen, marked at once, with a worked solution."""
+
+from boundary_lab.settings.shared import DataSettings
+from boundary_lab.settings.text import parameters
+from boundary_lab.view import View
+from boundary_lab.views.quiz.numbers import Settings, compute, report
+from boundary_lab.views.quiz.picture import draw
+
+VIEW = View(
+    name="quiz",
+    title="Check your understanding",
+    menu="Quiz",
+    topic="Both",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    data="blank",
+    label="any",
+    controls=("seed",),
+    unused=(*(name for name in parameters(DataSettings) if name != "seed"), "axis_names", "class_names"),
+    about_the_rows=("question",),
+)
