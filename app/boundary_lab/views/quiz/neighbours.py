@@ -30,7 +30,11 @@ def vote(random: RandomState) -> Question | None:
         return None
     ring = query + reach * UNIT_BALLS["euclidean"]
     lengths = [
-        html("{} at distance {}.", points.named(c), ", ".join(figure(d) for d in distance[:k][model.y[near] == c]))
+        html(
+            "{} points are this far away: {}.",
+            points.named(c),
+            ", ".join(figure(d) for d in distance[:k][model.y[near] == c]),
+        )
         for c in (0, 1)
     ]
     return Question(

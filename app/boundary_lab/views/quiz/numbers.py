@@ -12,13 +12,14 @@ from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import random_stream
 from boundary_lab.settings import shared
 from boundary_lab.view import Report
-from boundary_lab.views.quiz import impurity, neighbours, overfitting, trees
+from boundary_lab.views.quiz import impurity, line, neighbours, overfitting, trees
 from boundary_lab.views.quiz.question import Question
 
 Maker = Callable[[RandomState], Question | None]
 
 # Each name seeds its own stream, so a new kind of question leaves the others in old links as they were.
 MAKERS: dict[str, Maker] = {
+    "loss": line.loss,
     "vote": neighbours.vote,
     "k_1": neighbours.one_neighbour,
     "k_n": neighbours.every_neighbour,
@@ -72,7 +73,7 @@ def _key(question: Question) -> Report:
         "answer_text": answer.text,
         "tolerance": answer.tolerance,
         "wrong_methods": dict(answer.slips),
-        "solution": [_words(line) for line in question.solution],
+        "solution": list(map(_words, question.solution)),
         "link": question.link,
     }
 

@@ -16,8 +16,8 @@ from boundary_lab.settings.shared import TreeSettings
 from boundary_lab.views.quiz.figure import Figure, once_marked
 from boundary_lab.views.quiz.question import Answer, Question
 
-NOISES = {"band": 0.15, "circle": 0.15, "moons": 0.4, "xor": 0.15}
-ROWS, DEEPEST = 200, 14
+NOISES = {"circle": 0.12, "diagonal": 0.12}  # on these, about one sample in four gives a clear answer
+ROWS, DEEPEST = 160, 14
 CLEAR_DIP, CLEAR_RISE = 0.014, 0.05  # in validation error: to the runner-up, and to the full tree
 
 

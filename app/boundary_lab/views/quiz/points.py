@@ -1,7 +1,7 @@
 """A few points on whole coordinates, few enough to work through by hand."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -55,15 +55,14 @@ class Points:
         """Chosen and held out as a link's table is, so that the link shows the very same rows."""
         columns = [*map(Column, FEATURES, self.x.T), Column.of_text("class", (self.classes[c] for c in self.y))]
         settings = Settings(features=FEATURES, validation=self.validation)
-        data = select(Source(Table("Quiz question", columns), classes=self.classes), settings, [], measure=False)
-        return replace(data, shown_classes=self.classes)
+        return select(Source(Table("Quiz question", columns), classes=self.classes), settings, [], measure=False)
 
     def link(self, view: str, **settings: object) -> Mapping[str, object]:
         table = pack(table_as_json(self.data.source.table))
         return {"view": view, **settings, "features": FEATURES, "validation": self.validation, "table": table}
 
     def named(self, number: int) -> str:
-        return class_name(number, self.classes)
+        return class_name(number, [name.replace("-", "−") for name in self.classes])
 
     def plane(self, *, under: Sequence[Layer] = (), over: Sequence[Layer] = (), facts: Sequence[str] = ()) -> Figure:
         train, held = self.data.train, self.data.held
