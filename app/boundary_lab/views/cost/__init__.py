@@ -1,0 +1,22 @@
+"""The cost of one prediction: drag n, and count what brute force, a k-d tree and a decision tree do."""
+
+from boundary_lab.view import View
+from boundary_lab.views.cost.numbers import Settings, compute, report
+from boundary_lab.views.cost.picture import draw, siblings
+
+VIEW = View(
+    name="cost",
+    title="The cost of one prediction",
+    menu="Cost",
+    topic="Neighbours",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    siblings=siblings,
+    data="moons",
+    numbers_only=True,
+    controls=("data", "k", "scale"),
+    unused=("metric", "bandwidth", "branches"),
+    about_the_rows=("n",),
+)

@@ -1,0 +1,22 @@
+"""The curse of dimensionality: drag d, and "near" loses its meaning."""
+
+from boundary_lab.view import View
+from boundary_lab.views.dimensions.numbers import compute, report
+from boundary_lab.views.dimensions.picture import draw, siblings
+from boundary_lab.views.dimensions.sample import Settings
+
+VIEW = View(
+    name="dimensions",
+    title="The curse of dimensionality",
+    menu="Dimensions",
+    topic="Neighbours",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    siblings=siblings,
+    data="circle",
+    numbers_only=True,
+    controls=("data", "scale"),
+    unused=("metric", "bandwidth", "branches"),
+)

@@ -1,0 +1,18 @@
+"""Phrases that several effects share."""
+
+from boundary_lab.picture.text import count
+from boundary_lab.views.dimensions.numbers import Result
+
+SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
+
+
+def features_at(d: int, real: int) -> str:
+    """What the d dimensions are."""
+    if d > real:
+        return f"{count(real, 'real feature')} and {d - real:,} of noise"
+    return count(real, "real feature") if d == real else f"{d} of the {real} real features"
+
+
+def conventions(result: Result) -> str:
+    scale = SCALES[result.settings.scale]
+    return f"Euclidean distance, {scale}. A noise feature draws at random from a real feature's values."

@@ -1,0 +1,13 @@
+from playwright.sync_api import expect
+
+from boundary_lab import explore
+
+
+def test_an_export_slides_and_shows_every_effect(lab, tmp_path):
+    explore("dimensions").save(tmp_path / "dimensions.html")
+    before = lab.open((tmp_path / "dimensions.html").as_uri()).pixels("histogram")
+    lab.press("End", slider="d")
+    expect(lab.sentence).to_contain_text("998 of noise")
+    assert lab.pixels("histogram") != before
+    for effect, words in (("Cube", "side 0.63"), ("k-NN or tree", "and a tree"), ("Sheet", "flat sheet")):
+        expect(lab.click(effect).sentence).to_contain_text(words)
