@@ -8,5 +8,6 @@ def test_the_slider_and_the_test_point_change_the_search(lab):
     before = lab.pixels("plane")
     assert lab.click_at(0.3, 0.5).pixels("plane") != before
     assert "point" in lab.address and lab.address["n"] == "10000"
-    lab.click("More dimensions").press("End", slider="d")
+    lab.button("More dimensions").click()
+    lab.press("End", slider="d")
     expect(lab.sentence).to_contain_text("no lead")

@@ -10,4 +10,5 @@ def test_an_export_slides_and_shows_every_effect(lab, tmp_path):
     expect(lab.sentence).to_contain_text("998 of noise")
     assert lab.pixels("histogram") != before
     for effect, words in (("Cube", "side 0.63"), ("k-NN or tree", "and a tree"), ("Sheet", "flat sheet")):
-        expect(lab.click(effect).sentence).to_contain_text(words)
+        lab.button(effect).click()
+        expect(lab.sentence).to_contain_text(words)

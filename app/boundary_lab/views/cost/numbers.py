@@ -20,7 +20,7 @@ from boundary_lab.settings.shared import MOST_ROWS, DistanceSettings, GrowthSett
 from boundary_lab.view import Report
 
 SIZES = tuple(step * 10**power for power in range(1, 5) for step in (1, 2, 3, 5))
-GENERATED_ROWS, USUAL_N = 10_000, 200
+GENERATED_ROWS, USUAL_N = 10_000, 500
 DS, USUAL_D = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30), 6
 ROWS_FOR_DS = 1_000
 

@@ -12,7 +12,7 @@ from boundary_lab.views.dimensions.numbers import CUBE_POINTS, MARGIN, Cube, Res
 
 SENTENCE = (
     'In <b>{}</b>, a cube that holds {} of the data has <b class="valid">side {}</b>, '
-    'and <b class="train">{} of the data</b> is within {} of a face.'
+    'and <b class="train">{}</b> lies within {} of a face.'
 )
 FORMULAS = (
     '<span>side = r<sup>1/d</sup> = {}<sup>1/{}</sup> = <b class="valid">{}</b></span>'
