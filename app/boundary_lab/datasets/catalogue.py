@@ -196,5 +196,15 @@ CATALOGUE = {
     "wave": _generated(
         "Wave", "A noisy curve: a number to predict.", generators.WAVE, rows=120, noise=0.35, k=5, depth=3
     ),
+    "sides": _generated(
+        "Two sides",
+        "A line through the origin divides them.",
+        generators.TWO_SIDES,
+        rows=40,
+        noise=0,
+        validation=0,
+        k=3,
+        depth=2,
+    ),
     "blank": Entry("Empty plane", "Draw your own points.", _blank, {"scale": "none", "k": "1"}),
 }

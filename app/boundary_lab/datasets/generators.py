@@ -114,3 +114,15 @@ SPIRAL = _along(_spiral_arm, 90)
 GAUSSIANS = _along(lambda t, y: np.array([2.0 * y - 1 + 0 * t, 1.4 * y - 0.7]), 1)
 GYM = Generator(("visits", "months", "age"), _draw_members, _renewal_chance, "fixed", ("leaves", "renews"), "outcome")
 WAVE = Generator(("x",), _draw_wave, None, "scatter", (), "y", telling=1, limits=[(0, 10)])
+
+
+def _draw_two_sides(random: Random, rows: int, noise: float) -> tuple[Floats, Array]:
+    """Two strips, with a clear gap between them along a line through the origin."""
+    side = np.arange(rows) % 2
+    along = random.uniform(-2, 2, rows)
+    across = (2 * side - 1) * random.uniform(0.3, 1.5, rows)
+    x = np.round(np.outer(across, [0.6, 0.8]) + np.outer(along, [0.8, -0.6]), 4)
+    return x, side ^ (random.permutation(rows) < round(noise * rows))
+
+
+TWO_SIDES = Generator(PLANE, _draw_two_sides, lambda x, noise: np.where(x @ [0.6, 0.8] > 0, 1 - noise, noise), "flips")
