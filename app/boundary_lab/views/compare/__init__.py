@@ -1,0 +1,24 @@
+"""k-NN and a tree on the same points: where they disagree, and what a change of units does to each."""
+
+from boundary_lab.view import View
+from boundary_lab.views.compare.numbers import Settings, answer, compute, report
+from boundary_lab.views.compare.picture import draw, siblings
+
+VIEW = View(
+    name="compare",
+    title="k-NN against a tree",
+    menu="Compare",
+    topic="Both",
+    settings=Settings,
+    compute=compute,
+    report=report,
+    draw=draw,
+    answer=answer,
+    siblings=siblings,
+    data="band",
+    defaults={"k": "5"},
+    numbers_only=True,
+    controls=("data", "scale"),
+    unused=("branches",),
+    about_the_rows=("warp_feature",),
+)
