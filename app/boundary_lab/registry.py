@@ -4,9 +4,22 @@ from typing import Any
 
 from boundary_lab.errors import out_of_range
 from boundary_lab.view import View
-from boundary_lab.views import data, knn, regression, split, tree
+from boundary_lab.views import (
+    compare,
+    cost,
+    data,
+    dimensions,
+    forest,
+    knn,
+    linear,
+    prune,
+    quiz,
+    regression,
+    split,
+    tree,
+)
 
-_MODULES = (knn, split, tree, regression, data)
+_MODULES = (knn, split, tree, dimensions, cost, prune, forest, compare, linear, regression, quiz, data)
 
 VIEWS: dict[str, View[Any, Any]] = {module.VIEW.name: module.VIEW for module in _MODULES}
 

@@ -63,13 +63,14 @@ class Study:
 
     def _in_force(self) -> dict[str, Any]:
         skipped = {*parameters(PageSettings), *PACKED, *self.view.unused}
-        values = {name: getattr(self.settings, name) for name in parameters(type(self.settings)) if name not in skipped}
+        values = {name: getattr(self.settings, name) for name in parameters(type(self.settings))}
         values |= {
             "data": self.data_name or self.data.source.table.name,
             "label": self.data.label.name,
             "features": self.data.names,
         }
-        return values | ({"depth": "full"} if values.get("depth") == FULL else {})
+        values |= {"depth": "full"} if values.get("depth") == FULL else {}
+        return {name: value for name, value in values.items() if name not in skipped}
 
 
 class NoRows(Unfit):

@@ -87,7 +87,7 @@ class Labels(Layer):
     size: float = 13.0
     bold: bool = False
     avoid: bool = True
-    flip: bool = True  # at the frame's edge, go to the other side of the anchor
+    flip: bool = True  # may go to the other side of its anchor, to keep off a line or in the frame
     halo: bool = True
     fit: Amounts = 1.0  # the share of the plot's width to stay within, by shrinking and then by cutting
     tall: Amounts = 1.0  # the share of the plot's height that the type may take

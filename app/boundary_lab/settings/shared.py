@@ -186,7 +186,7 @@ class TreeSettings(GrowthSettings):
         default=FULL,
         parameter=Depth,
         bounds=(0, None),
-        label="",
+        label="Exact depth",
         doc="The most questions on the way to a leaf. A page opens a file at depth 3.",
     )
 

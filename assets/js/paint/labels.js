@@ -17,17 +17,45 @@ function fitted(text, tail, style, room) {
 
 const overlap = (a, b) => Math.abs(a.y - b.y) < (a.height + b.height) / 2 && a.x < b.x + b.width + 3 && b.x < a.x + a.width + 3;
 
-function clearOf(taken, box, frame) {
-  const [highest, lowest] = [frame.top + box.height / 2, frame.top + frame.height - box.height / 2];
-  const wanted = Math.max(highest, Math.min(lowest, box.y));
-  for (let step = 0; step < 40; step++) {
-    box.y = wanted + (step % 2 ? 1 : -1) * Math.ceil(step / 2) * (box.height / 4);
-    if (box.y >= highest && box.y <= lowest && !taken.some((other) => overlap(box, other))) return true;
+/** The bold lines of a plot, as [x0, y0, x1, y1], which labels stay off if they can. */
+function linesToAvoid(layers, frame) {
+  const lines = [];
+  for (const layer of layers) {
+    if (layer.type !== "Paths" || !(layer.width >= 1.7) || layer.color === "faint") continue;
+    for (const row of rowsShowing(layer.during, layer.starts.length)) {
+      const end = Math.min(layer.starts[row + 1] ?? layer.x.length, layer.starts[row] + 400);
+      for (let i = layer.starts[row] + 1; i < end && lines.length < 1500; i++) {
+        lines.push([frame.x(layer.x[i - 1]), frame.y(layer.y[i - 1]), frame.x(layer.x[i]), frame.y(layer.y[i])]);
+      }
+    }
   }
-  return false;
+  return lines;
 }
 
-function paintLabels(pen, layer, frame, taken) {
+function crosses([x0, y0, x1, y1], box) {
+  const [from, to] = [Math.max(box.x, Math.min(x0, x1)), Math.min(box.x + box.width, Math.max(x0, x1))];
+  if (!(from <= to)) return false;
+  const [a, b] = x0 === x1 ? [y0, y1] : [from, to].map((x) => y0 + ((x - x0) * (y1 - y0)) / (x1 - x0));
+  return Math.min(a, b) < box.y + box.height / 2 && Math.max(a, b) > box.y - box.height / 2;
+}
+
+/** The nearest free place for a box, trying each of `xs`. It will lie on a line sooner than stray far. */
+function freePlace(box, xs, frame, { taken, lines }) {
+  const [highest, lowest] = [frame.top + box.height / 2, frame.top + frame.height - box.height / 2];
+  const wanted = Math.max(highest, Math.min(lowest, box.y));
+  for (const [steps, avoided] of [[7, lines], [40, []]]) {
+    for (const x of xs) {
+      for (let step = 0; step < steps; step++) {
+        const tried = { ...box, x, y: wanted + (step % 2 ? 1 : -1) * Math.ceil(step / 2) * (box.height / 4) };
+        const free = tried.y >= highest && tried.y <= lowest && !taken.some((other) => overlap(tried, other));
+        if (free && !avoided.some((line) => crosses(line, tried))) return tried;
+      }
+    }
+  }
+  return null;
+}
+
+function paintLabels(pen, layer, frame, room) {
   const zoom = palette.zoom;
   for (const row of rowsShowing(layer.during, layer.text.length)) {
     if (!layer.text[row] || Number.isNaN(layer.x[row] + layer.y[row])) continue;
@@ -36,13 +64,13 @@ function paintLabels(pen, layer, frame, taken) {
     const text = fitted(layer.text[row], layer.tail?.[row] ?? "", style, ofRow(layer.fit, row) * frame.width);
     const [anchor, dx, width] = [frame.x(layer.x[row]), ofRow(layer.dx, row) * zoom, widthOf(text, style)];
     const before = { left: 0, center: 0.5, right: 1 }[layer.align];
-    const box = { x: anchor + dx - before * width, y: frame.y(layer.y[row]) + ofRow(layer.dy, row) * zoom, width, height: 1.2 * style.size };
+    let box = { x: anchor + dx - before * width, y: frame.y(layer.y[row]) + ofRow(layer.dy, row) * zoom, width, height: 1.2 * style.size };
     if (layer.avoid) {
       const [least, most] = [frame.left + 3, frame.left + frame.width - width - 3];
-      if (layer.flip && (box.x < least || box.x > most)) box.x = anchor - dx - (1 - before) * width;
-      box.x = Math.max(least, Math.min(most, box.x));
-      if (!clearOf(taken, box, frame)) continue;
-      taken.push(box);
+      const sides = layer.flip ? [box.x, anchor - dx - (1 - before) * width].filter((x) => least <= x && x <= most) : [];
+      box = freePlace(box, sides.length ? sides : [Math.max(least, Math.min(most, box.x))], frame, room);
+      if (!box) continue;
+      room.taken.push(box);
     }
     pen.text(text, box.x, box.y, style);
   }

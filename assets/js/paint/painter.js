@@ -97,6 +97,7 @@ function paintLayers(pen, layers, frame, shortcut = () => false) {
   pen.clipped(frame, () => {
     for (const layer of layers) if (PAINTERS[layer.type] && !shortcut(layer)) PAINTERS[layer.type](pen, layer, frame);
   });
-  const taken = [];
-  for (const layer of layers) if (layer.type === "Labels") paintLabels(pen, layer, frame, taken);
+  const labels = layers.filter((layer) => layer.type === "Labels");
+  const room = { taken: [], lines: labels.some((layer) => layer.avoid) ? linesToAvoid(layers, frame) : [] };
+  for (const layer of labels) paintLabels(pen, layer, frame, room);
 }

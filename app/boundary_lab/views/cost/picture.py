@@ -9,12 +9,12 @@ from boundary_lab.picture.dials import Slider
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
 from boundary_lab.plots.curves import Curve, curve_plot, log_axis
+from boundary_lab.plots.knn_plane import SCALES
 from boundary_lab.plots.plane import Plane
 from boundary_lab.views.cost.numbers import Result, Trial
 from boundary_lab.views.cost.search import MOST_CELLS, MOST_POINTS, search_layers
 
 GROWING = {"n": "More rows", "d": "More dimensions"}
-SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
 TABLE = html(
     # Fixed widths keep the columns still while the numbers change.
     '<table style="width:100%;font-size:min(1em,2.9vw)">'

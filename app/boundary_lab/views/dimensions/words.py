@@ -1,9 +1,8 @@
 """Phrases that several effects share."""
 
 from boundary_lab.picture.text import count
+from boundary_lab.plots.knn_plane import SCALES
 from boundary_lab.views.dimensions.numbers import Result
-
-SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max scaled"}
 
 
 def features_at(d: int, real: int) -> str:

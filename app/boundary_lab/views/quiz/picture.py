@@ -32,7 +32,9 @@ def draw(result: Result) -> Picture:
             Card("answer", Pick(SLIDER, list(map(_form, questions, dials)))),
             Card("solution", Pick(SLIDER, list(map(_solution, questions, dials, onward)))),
         ],
-        sliders=[Slider(SLIDER, texts, result.settings.question - 1, {"question": list(map(str, numbers))})],
+        sliders=[
+            Slider(SLIDER, texts, result.settings.question - 1, {"question": list(map(str, numbers))}, sweeps=False)
+        ],
         pointers=[Pointer(POINTER, MOST_NODES, [question.figure.node for question in questions], SLIDER)],
         actions=[
             inside("span", Pick(SLIDER, [_steps(number, total) for number in numbers]), css="segments"),
