@@ -28,7 +28,8 @@ def test_odd_rows_are_drawn_with_an_intercept(x):
 
 def test_the_zero_one_loss_is_a_staircase_and_the_squared_loss_is_smooth():
     found = report("linear")
-    steps, smooth = (np.array([entry[name] for entry in found["curve"]]) for name in ("loss", "squared_loss"))
+    whole_degrees = [entry for entry in found["curve"] if entry["angle"] % 1 == 0]
+    steps, smooth = (np.array([entry[name] for entry in whole_degrees]) for name in ("loss", "squared_loss"))
     assert np.mean(np.diff(steps) == 0) > 0.75
     assert np.abs(np.diff(smooth, 2)).max() < 0.002
     assert smooth.min() == pytest.approx(found["least_squares"]["squared_loss"], abs=1e-3)
@@ -53,6 +54,10 @@ def test_five_far_points_tilt_least_squares_while_a_perfect_line_remains():
     assert found["without_far_points"]["train_wrong"] == found["curve"][0]["train_wrong"] == 0
     assert 25 < found["least_squares"]["tilt"] < 35
     assert found["least_squares"]["train_wrong"] > found["best"]["train_wrong"] == 0
+
+
+def test_tilt_shows_even_when_one_feature_drowns_the_other():
+    assert report("linear", "income", lesson="far", intercept=True)["least_squares"]["tilt"] > 10
 
 
 def test_a_perfect_line_is_claimed_only_where_there_is_one():

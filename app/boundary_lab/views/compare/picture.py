@@ -39,8 +39,10 @@ def draw(result: Result) -> Picture:
     frames = tree_frames.TreeFrames.growing(tree.tree, data, "depth", len(depths), tree.asks_from)
     test = knn_probe.probe(knn, plane, result.point)
     # The tree's pointer follows the test point, so that one spot is explained by both models.
-    leaves = tree.tree.preorder[0][frames.leaves_of(test.spots)]
-    leaf = Pointer(tree_frames.POINTER, len(tree.tree), leaves.T.ravel(), (knn_probe.POINTER, "depth"))
+    leaves = frames.leaves_of(test.spots)
+    leaf = Pointer(
+        tree_frames.POINTER, len(tree.tree), tree.tree.preorder[0][leaves].ravel(), ("depth", knn_probe.POINTER)
+    )
     regions, points = knn_regions(knn.model, plane, knn.ks, CELLS), plane.points()
     rectangles = _rectangles(frames, plane)
     neighbours = [*regions, test.fan, *points, *knn_mistakes(knn, plane), *_moved(result, plane)]
@@ -63,7 +65,7 @@ def draw(result: Result) -> Picture:
             plot("knn", words.knn_title(result), neighbours),
             Card("vote", words.knn_card(result, test)),
             plot("tree", words.tree_title(result), [*rectangles, *points, *tree_mistakes(frames, plane)]),
-            Card("path", words.tree_card(result, frames)),
+            Card("path", words.tree_card(result, frames, leaves)),
             plot("both", "Where they disagree", [_hatching(result, plane, regions), *points]),
             Card("verdict", words.verdict_card(result, test)),
         ],

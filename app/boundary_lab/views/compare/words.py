@@ -7,8 +7,8 @@ import numpy as np
 from boundary_lab.fits.scores import Scores
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import VALIDATION
-from boundary_lab.picture.text import Pick, Text, button, count, html, if_on, inside, percent
-from boundary_lab.plots.knn_probe import Probe
+from boundary_lab.picture.text import Pick, Text, button, class_name, count, html, if_on, inside, percent
+from boundary_lab.plots.knn_probe import POINTER, Probe
 from boundary_lab.plots.tree_frames import TreeFrames
 from boundary_lab.views.compare.numbers import Result
 
@@ -47,12 +47,23 @@ def knn_card(result: Result, test: Probe) -> Text:
     return [inside("p", test.tally, css="readout"), inside("p", cost, css="aside")]
 
 
-def tree_card(result: Result, frames: TreeFrames) -> Text:
+def tree_card(result: Result, frames: TreeFrames, leaves: Ints) -> Text:
+    """`leaves` is (depths, spots). A rule gives its tightest bounds only, which keeps a deep one within the card."""
     costs = [
         f"Stores {count(n - 1, 'question')} and {count(n, 'leaf', 'leaves')}. Asks up to {depth} a prediction."
         for depth, n in enumerate(result.tree.leaves.tolist())
     ]
-    rule = inside("div", frames.rule_of_pointer(explain=False), css="readout")
+    reached, codes = np.unique(leaves.ravel(), return_inverse=True)
+    rules = [
+        html(
+            "{} predict <b>{}</b> ({}).",
+            f"If {frames.words.conditions(leaf)}, then" if leaf else "With no question,",
+            class_name(frames.tree.prediction[leaf], frames.data.shown_classes),
+            frames.words.support(leaf),
+        )
+        for leaf in reached.tolist()
+    ]
+    rule = inside("p", inside("span", Pick(("depth", POINTER), rules, codes)), css="readout")
     return [rule, inside("p", Pick("depth", costs), css="aside")]
 
 

@@ -14,7 +14,7 @@ from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
 from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
 from boundary_lab.plots.curves import Curve, curve_plot
-from boundary_lab.plots.plane import MISTAKES, Plane
+from boundary_lab.plots.plane import MISTAKES, MOST_STRETCH, Plane
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
 from boundary_lab.views.linear import drawing
@@ -53,8 +53,15 @@ class Far:
         return cls(problem, distances, frame, spots, best, before, np.array(lines), np.array(wrong), best_wrong)
 
     @property
+    def standardised(self) -> bool:
+        """Whether tilt is measured on standardised features. In very unlike units, any tilt would be near 0°."""
+        spread = _spread(self.problem.data.train.x)
+        return bool(spread.max() > MOST_STRETCH * spread.min())
+
+    @property
     def tilts(self) -> Floats:
-        turned = linear.angle_of(self.lines) - linear.angle_of(self.before)
+        unit = _spread(self.problem.data.train.x) if self.standardised else 1.0
+        turned = linear.angle_of(self.lines[:, :2] * unit) - linear.angle_of(self.before[:2] * unit)
         return np.asarray(np.abs((turned + 180) % 360 - 180))
 
     @property
@@ -92,7 +99,7 @@ class Far:
             toggles=[REGIONS, *plane.toggles],
             actions=drawing.lesson_buttons(problem),
             legend=plane.legend(),
-            conventions=drawing.conventions(problem),
+            conventions=drawing.conventions(problem) + " Tilt is on standardised features." * self.standardised,
             notes=["The five far points are added to the training rows.", *drawing.notes(problem, plane)],
         )
 
@@ -180,12 +187,16 @@ def _outward(line: Floats, x: Floats, distances: Floats) -> Floats:
 
     Straight out from the line they would mostly shorten w. At a slant they turn it.
     """
-    spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), x.std(axis=0).max() or 1.0)
+    spread = _spread(x)
     normal, centre = line[:2] * spread, x.mean(axis=0)
     start = centre - spread * normal * (centre @ line[:2] + line[2]) / (normal @ normal)
     slants = linear.direction(linear.angle_of(normal) + np.array([-45, 45]))
     track = slants[np.abs(slants[:, 0]).argmax()]  # a screen is wider than it is tall
     return np.asarray(start + spread * (distances[:, None, None] * track + HUDDLE))
+
+
+def _spread(x: Floats) -> Floats:
+    return np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), x.std(axis=0).max() or 1.0)
 
 
 def _five(problem: Problem, spots: Floats) -> Rows:

@@ -39,7 +39,8 @@ class Turn:
     def of(cls, problem: Problem) -> Self:
         settings, train, held = problem.settings, problem.data.train, problem.data.held
         angle = float(linear.angle_of(np.array(settings.w))) if settings.w else settings.angle
-        angles = np.unique([*DEGREES, problem.best_angle, angle])
+        fitted = problem.least_squares(train)
+        angles = np.unique([*DEGREES, problem.best_angle, linear.angle_of(fitted), angle])
         frame, units = int(np.searchsorted(angles, angle)), linear.direction(angles)
         w = units.copy()
         w[frame] = settings.w or w[frame]
@@ -47,7 +48,7 @@ class Turn:
         wrong = [problem.mistakes(lines, rows) for rows in (train, held)]
         scores = Scores(len(train), len(held), wrong[0], wrong[1], None, simplest_last=False)
         squared, lengths = linear.squared_loss(units, train.x, problem.signs(train), intercept=settings.intercept)
-        return cls(problem, angles, frame, lines, scores, squared, lengths, problem.least_squares(train))
+        return cls(problem, angles, frame, lines, scores, squared, lengths, fitted)
 
     @property
     def lowest(self) -> int:
