@@ -1,6 +1,5 @@
 """k-nearest neighbours: find the k training points nearest to a query, and let them vote."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order
 from boundary_lab.ml.distance import Columns, Metric, Ruler, Scale
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.effort import CORES, checkpoint, side_by_side
 from boundary_lab.ml.neighbours import BLOCK, Neighbours, Search
 from boundary_lab.ml.voting import Ties, Vote, Weights, first_leader, leaders, vote, weigh
 
@@ -55,8 +54,13 @@ class Knn:
         distinct, copies = _distinct_rows(queries)
         winner = np.empty((len(ks), len(distinct)), np.uint8)
         tied = np.empty(winner.shape, bool)
-        for batch, result in self._batches(distinct, ks):
-            winner[:, batch], tied[:, batch] = result.winner, result.tied
+        size = max(1, BATCH // max(self.depth(ks), len(ks) * self.n_classes // 2, 1) // CORES)
+
+        def fill(start: int) -> None:
+            result = self.vote(distinct[start : start + size], ks)
+            winner[:, start : start + size], tied[:, start : start + size] = result.winner, result.tied
+
+        side_by_side(fill, range(0, len(distinct), size))
         return winner[:, copies], tied[:, copies]
 
     def vote(self, queries: Floats, ks: Ints, found: Neighbours | None = None) -> Vote:
@@ -91,7 +95,9 @@ class Knn:
         search, rest = self._on_slice(grid)
         ordered = self._ordered(ks)
         side = TILE if self.depth(ks) * TILE**2 <= 2 * BATCH else 5 * SHARE_STEP
-        for top, left in product(range(0, height, side), range(0, width, side)):
+
+        def fill(corner: tuple[int, int]) -> None:
+            top, left = corner
             rows, cells = slice(top, top + side), slice(left, left + side)
             tile = [grid[0][:, cells], *(column[rows] for column in grid[1:2]), *grid[2:]]
             shape = winner[0, rows, cells].shape
@@ -108,6 +114,8 @@ class Knn:
                 tally = result.tally.reshape(-1, self.n_classes, *shape)[..., ::SHARE_STEP, ::SHARE_STEP].copy()
                 coarse = share[frames, top // SHARE_STEP :, left // SHARE_STEP :]
                 coarse[:, : tally.shape[2], : tally.shape[3]] = tally.max(axis=1) / tally.sum(axis=1)
+
+        side_by_side(fill, list(product(range(0, height, side), range(0, width, side))))
         return Regions(winner, share)
 
     def _tile_vote(self, search: Search, placed: Columns, shape: tuple[int, ...], ks: Ints) -> Vote:
@@ -135,11 +143,6 @@ class Knn:
 
     def _weight(self, distance: Floats) -> Floats | None:
         return None if self.rules.weights == "uniform" else self.weigh(distance)
-
-    def _batches(self, queries: Floats, ks: Ints) -> Iterator[tuple[slice, Vote]]:
-        size = max(1, BATCH // max(self.depth(ks), len(ks) * self.n_classes // 2, 1))
-        for start in range(0, len(queries), size):
-            yield slice(start, start + size), self.vote(queries[start : start + size], ks)
 
     def _everyone(self, columns: Columns) -> Vote:
         """The vote at k = n."""

@@ -13,7 +13,7 @@ from boundary_lab.ml.arrays import Array, Floats, Ints
 from boundary_lab.ml.distance import Columns, Ruler
 from boundary_lab.ml.effort import checkpoint
 
-BLOCK = 60_000  # query-point pairs measured at once: about what a processor's cache holds
+BLOCK = 150_000  # query-point pairs measured at once: fewer cost more calls, and more miss the cache
 RELATIVE_SLACK = 1e-13
 LABEL_BITS = 5
 LABEL_MASK = 2**LABEL_BITS - 1
@@ -81,7 +81,7 @@ class Search:
                     middle = (left + right) // 2
                     tiles += [(top, bottom, left, middle, near), (top, bottom, middle, right, near)]
                 continue
-            keys = np.moveaxis(self._sorted_keys(tile, near)[..., :k], 2, 0)
+            keys = self._sorted_keys(tile, near)[..., :k].transpose(2, 0, 1)
             np.copyto(labels[:, top:bottom, left:right], keys.view(np.int64), casting="unsafe")
             if separation is not None:
                 separation.view(np.int64)[:, top:bottom, left:right] = keys.view(np.int64) & _kept_bits(near)
@@ -129,7 +129,7 @@ class Search:
         boxes = [(np.arange(len(slack)), self._worth_trying(k))] if len(slack) else []
         most_slack = float(slack.max(initial=0))
         # Boxes rule little out in many dimensions, where one large matrix product does better.
-        fewest = 24 if len(placed) <= 6 else max(24, 40 * BLOCK // len(self.labels))
+        fewest = 24 if len(placed) <= 6 else max(24, 16 * BLOCK // len(self.labels))
         while boxes:
             checkpoint()
             box, near = boxes.pop()

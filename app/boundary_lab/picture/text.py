@@ -1,11 +1,12 @@
 """Readouts that follow dials. A plain `str` is escaped on its way out, so users' text stays text."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import Follows, Span, Toggle
@@ -34,7 +35,7 @@ Text = str | Pick | Items | Sequence["Text"]
 
 def html(template: str, *values: object) -> Markup:
     """Our own markup, with each {} filled by an escaped value."""
-    return Markup(template).format(*values)
+    return Markup(template.format(*map(escape, values)))
 
 
 def inside(tag: str, *content: Text, css: str = "") -> Text:
@@ -92,7 +93,7 @@ def figure(value: float, digits: int = 3) -> str:
     """A number to a few significant digits, but with all its whole part."""
     if value != 0 and not 1e-4 <= abs(value) < 1e16:
         return f"{value:.{digits}g}".replace("-", "−", int(value < 0))
-    places = max(0, digits - 1 - int(np.floor(np.log10(abs(value))))) if value else 0
+    places = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value + 0.0:.{places}f}"
     return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
 

@@ -70,7 +70,7 @@ def curve_plot(
     each = one_each(slider, len(now_x))
     lines: list[Layer] = [Paths.segments(now_x, y_axis.low, now_x, y_axis.high, color="faint", width=2, during=[each])]
     marks: list[Layer] = []
-    description: list[Text] = [f"{y_axis.label} against {x_axis.label}. Now: ".capitalize()]
+    description: list[Text] = [f"{y_axis.label[:1].upper()}{y_axis.label[1:]} against {x_axis.label}. Now: "]
     values = np.array([curve.values if curve.now is None else curve.now for curve in curves])
     lowest = np.argmin(np.nan_to_num(values, nan=np.inf), axis=0)
     for number, (curve, now) in enumerate(zip(curves, values, strict=True)):

@@ -9,7 +9,7 @@ const tickStyle = () => ({ size: 12 * palette.zoom });
 function marginsFor({ x, y }) {
   const zoom = palette.zoom;
   if (x.kind === "hidden" && y.kind === "hidden") return { left: 2, right: 2, top: 2, bottom: 2 };
-  const left = y.kind === "named" ? 100 : 58;
+  const left = y.kind === "named" ? 104 : 64;
   return { left: left * zoom, right: 12 * zoom, top: 7 * zoom, bottom: (x.kind === "hidden" ? 6 : x.label ? 42 : 24) * zoom };
 }
 
@@ -26,7 +26,13 @@ class Axes {
   }
 
   /** Resolves to the frame that Bokeh settled on, which is smaller if long labels needed the room. */
-  async show(plot, frame, width, height) {
+  show(plot, frame, width, height) {
+    const key = JSON.stringify([plot.x, plot.y, frame, width, height, palette.version]);
+    if (key !== this.key) Object.assign(this, { key, shown: this.redraw(plot, frame, width, height) });
+    return this.shown;
+  }
+
+  async redraw(plot, frame, width, height) {
     const turn = (this.turn = {});
     await this.ready;
     if (turn !== this.turn || this.removed) return null;

@@ -11,7 +11,7 @@ function bytesOf(base64) {
 }
 
 async function decode(packed) {
-  const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Response(bytesOf(packed)).body.pipeThrough(new DecompressionStream("gzip"));
   const buffer = await new Response(stream).arrayBuffer();
   const headerLength = new DataView(buffer).getUint32(0, true);
   const withArrays = (value) => {

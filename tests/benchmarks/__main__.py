@@ -1,0 +1,27 @@
+"""Prints the speed figures as Markdown tables: python -m tests.benchmarks"""
+
+import argparse
+import os
+import platform
+import secrets
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from boundary_lab.registry import VIEWS
+from tests.benchmarks import targets, ways_in
+from tests.support.lab import launch
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
+parser.add_argument("--views", nargs="*", default=list(VIEWS), help="to time through every way in. Default: all")
+options = parser.parse_args()
+
+with sync_playwright() as playwright:
+    browser, random = launch(playwright), np.random.default_rng(options.seed)
+    print(
+        f"Seed {options.seed}, {os.cpu_count()} cores, Python {platform.python_version()}, Chromium {browser.version}"
+    )
+    baseline_step = targets.run(browser, random)
+    if options.views:
+        ways_in.run(browser, random, baseline_step, options.views)

@@ -1,0 +1,163 @@
+"""Each speed target, as a ratio to a baseline that is timed in the same run."""
+
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from urllib.request import Request, urlopen
+
+import numpy as np
+import psutil
+from sklearn.neighbors import NearestNeighbors
+from sklearn.tree import DecisionTreeClassifier
+
+from boundary_lab import explore
+from boundary_lab.ml.growing import Examples, grow
+from boundary_lab.ml.knn import Knn, KnnRules
+from boundary_lab.ml.splits import TreeRules
+from tests.benchmarks import measure
+from tests.benchmarks.measure import row, sample, seconds
+from tests.support.server import Server, panel_serve
+
+SIZES = (200, 2_000, 20_000)
+STUDENTS = 200
+ACROSS, UP = np.linspace(-2, 3, 400), np.linspace(-1.5, 2, 400)
+
+
+def compare(what, ours, baseline, unit, target):
+    ratio = baseline / ours
+    verdict = "met" if ratio >= target else "MISSED"
+    row(what, f"{ours:,.1f} {unit}", f"{baseline:,.1f} {unit}", f"{ratio:.1f}×", f"{target}×: {verdict}")
+
+
+def at_most(what, ours, limit, unit):
+    row(what, f"{ours:,.2f} {unit}", "", "", f"under {limit} {unit}: {'met' if ours < limit else 'MISSED'}")
+
+
+def run(browser, random):
+    """Returns the baseline's slider step."""
+    measure.heading("Targets", "What is waited for", "Boundary Lab", "Baseline", "Ratio", "Target")
+    with Server() as ours, panel_serve("tests/benchmarks/baseline_app.py") as plain:
+        step = _sliders(browser, ours, plain, random)
+        _opening(browser, ours, plain, random)
+        _a_class(ours, plain, random)
+    for rows in SIZES:
+        _regions(*sample("moons", rows, random))
+    for rows in SIZES:
+        _rectangles(*sample("moons", rows, random))
+    _ten_times(random)
+    return step
+
+
+def _sliders(browser, ours, plain, random):
+    tab = measure.timed_tab(browser, plain.url)
+    tab.page.goto(f"{plain.url}/baseline_app")
+    measure.first_paint(tab)
+    baseline = measure.slider_step(tab, 25)
+    tab.page.close()
+    for rows in (200, 20_000):
+        lab = measure.timed_tab(browser, ours.url).open(
+            f"view=knn&data=moons&rows={rows}&seed={random.integers(10**6)}"
+        )
+        compare(f"Key on the k slider to paint, {rows:,} rows", measure.slider_step(lab, 25), baseline, "ms", 12)
+        lab.page.close()
+    lab = measure.timed_tab(browser, ours.url).open("view=knn")
+    changes = [measure.last_paint(lab.set("seed", seed)) for seed in random.integers(10**6, size=9)]
+    compare("A changed setting to paint, default data", statistics.median(changes), baseline, "ms", 1)
+    lab.click("Draw")
+    drops = [measure.last_paint(lab.click_at(*spot)) for spot in random.uniform(0.1, 0.9, (9, 2))]
+    compare("A dropped point to paint, default data", statistics.median(drops), baseline, "ms", 1)
+    lab.page.close()
+    return baseline
+
+
+def _cpu_a_visit(browser, server, urls):
+    """The server's median CPU time in milliseconds, and the bytes of the last visit."""
+    process, costs = psutil.Process(server.process.pid), []
+    for url in urls:
+        before, tab = sum(process.cpu_times()[:2]), measure.timed_tab(browser, server.url)
+        tab.page.goto(url)
+        measure.first_paint(tab)
+        tab.page.wait_for_timeout(700)
+        costs.append(1000 * (sum(process.cpu_times()[:2]) - before))
+        tab.page.context.close()
+    return statistics.mean(costs[1:]), sum(tab.received)
+
+
+def _opening(browser, ours, plain, random):
+    baseline, _ = _cpu_a_visit(browser, plain, [f"{plain.url}/baseline_app"] * 6)
+    cpu, received = _cpu_a_visit(browser, ours, [f"{ours.url}/app?view=knn"] * 6)
+    compare("Server CPU to open a link that someone has opened", cpu, baseline, "ms", 2)
+    cpu, _ = _cpu_a_visit(browser, ours, [f"{ours.url}/app?seed={seed}" for seed in random.integers(10**6, size=6)])
+    compare("Server CPU to open a link that is new", cpu, baseline, "ms", 2)
+    at_most("Bytes to open the page", received / 1e6, 1, "MB")
+
+
+def _at_once(url):
+    """Seconds until every student has the page, and its size."""
+
+    def visit(_):
+        with urlopen(Request(url, headers={"Accept-Encoding": "gzip"}), timeout=300) as response:
+            return len(response.read())
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(STUDENTS) as students:
+        sizes = list(students.map(visit, range(STUDENTS)))
+    return time.perf_counter() - start, max(sizes)
+
+
+def _a_class(ours, plain, random):
+    """The baseline is spared its sockets and scripts: it only has to build and send each student's HTML."""
+    baseline, _ = _at_once(f"{plain.url}/baseline_app")
+    took, size = _at_once(f"{ours.url}/export?view=knn&seed={random.integers(10**6)}")
+    compare(f"{STUDENTS} students open one new /export link", took, baseline, "s", 20)
+    at_most("Bytes for each student", size / 1e6, 1, "MB")
+    process, readings = psutil.Process(ours.process.pid), []
+    for _ in range(3):
+        readings.append(process.memory_info().rss / 1e6)
+        _at_once(f"{ours.url}/app?view=knn")
+        readings.append(process.memory_info().rss / 1e6)
+        time.sleep(35)  # Bokeh drops a session within 32 s of its visitor leaving
+    readings.append(process.memory_info().rss / 1e6)
+    row(
+        f"Server MB: idle, then with {STUDENTS} live pages, three times over",
+        " → ".join(f"{mb:.0f}" for mb in readings),
+        "",
+        "",
+        "",
+    )
+
+
+def _regions(x, y):
+    ks, answers = np.arange(1, 102, 2), {}
+
+    def ours():
+        answers["ours"] = Knn(x, y, 2, KnnRules()).regions([ACROSS[None], UP[:, None]], ks).winner.reshape(len(ks), -1)
+
+    def theirs():
+        cells = np.stack(np.meshgrid(ACROSS, UP), axis=-1).reshape(-1, 2)
+        found = NearestNeighbors(n_neighbors=101, n_jobs=-1).fit(x).kneighbors(cells, return_distance=False)
+        answers["theirs"] = (np.cumsum(y.astype(np.uint8)[found], axis=1, dtype=np.uint8)[:, ks - 1] > ks // 2).T
+
+    times = 1000 * seconds(ours), 1000 * seconds(theirs)
+    differing = np.count_nonzero(answers["ours"] != answers["theirs"])
+    compare(f"Every k's regions, {len(y):,} rows ({differing} cells differ)", *times, "ms", 2)
+
+
+def _rectangles(x, y):
+    def ours():
+        tree = grow(Examples(x, y, 2), TreeRules())
+        return tree.boxes(0, -2, 3), tree.boxes(1, -1.5, 2)
+
+    def theirs():
+        cells = np.stack(np.meshgrid(ACROSS[::2], UP[::2]), axis=-1).reshape(-1, 2)
+        return [DecisionTreeClassifier(criterion="entropy", max_depth=d).fit(x, y).predict(cells) for d in range(1, 13)]
+
+    compare(f"Every depth's rectangles, {len(y):,} rows", 1000 * seconds(ours), 1000 * seconds(theirs), "ms", 2)
+
+
+def _ten_times(random):
+    for view in ("knn", "split", "tree"):
+        jobs = [partial(explore, view, sample("moons", rows, random)) for rows in (2_000, 20_000)]
+        at_most(f"Ten times the rows (2,000 to 20,000), {view}: time", seconds(jobs[1]) / seconds(jobs[0]), 12, "×")
+        at_most(f"The same, {view}: memory", measure.peak_bytes(jobs[1]) / measure.peak_bytes(jobs[0]), 12, "×")
