@@ -16,7 +16,11 @@ from boundary_lab.picture.page import Card, Handles, Picture, Plot, Scrub
 from boundary_lab.picture.text import Items, Pick, Text
 
 POSITIONS = {"x": 0, "x0": 0, "x1": 0, "y": 1, "y0": 1, "y1": 1}
-TEXTS = {Picture: ("sentence", "actions", "legend"), Plot: ("description", "title", "caption"), Card: ("body",)}
+TEXTS = {
+    Picture: ("sentence", "actions", "legend"),
+    Plot: ("description", "title", "caption", "least_width"),
+    Card: ("body",),
+}
 STRENGTH_LEVELS = 15
 
 

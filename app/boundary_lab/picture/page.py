@@ -70,6 +70,7 @@ class Plot:
     caption: Text = ""
     aspect: float | None = None  # width over height of the frame, where that matters
     stacked_height: int = 260  # on a narrow screen
+    least_width: Text = ""  # pixels, on a narrow screen. Wider than the screen, the plot scrolls sideways
     scrub: Scrub | None = None
     pins: str = ""  # the setting that a click fills with "x,y"
     handles: Handles | None = None

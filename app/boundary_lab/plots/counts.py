@@ -6,7 +6,7 @@ from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks
 
-ROOM_FOR_A_MARK, ROOM_FOR_A_COUNT = 0.028, 0.075
+ROOM_FOR_A_MARK, ROOM_FOR_A_DIGIT = 0.028, 0.022
 
 
 def count_bars(
@@ -43,7 +43,10 @@ def count_bars(
         )
     ]
     if marked:
-        some, wide = np.flatnonzero(x1 - x0 > ROOM_FOR_A_MARK), np.flatnonzero(x1 - x0 > ROOM_FOR_A_COUNT)
+        some, wide = (
+            np.flatnonzero(x1 - x0 > ROOM_FOR_A_MARK),
+            np.flatnonzero(x1 - x0 > ROOM_FOR_A_MARK + ROOM_FOR_A_DIGIT * np.ceil(np.log10(amount + 1))),
+        )
         at_x = x0 + np.minimum((x1 - x0) / 2, 0.02)
         layers += [
             Marks(at_x[some], middle[some], color=which[some], shape=which[some], size=4.5, during=during(some)),

@@ -27,9 +27,13 @@ def error_plot(
     ends: tuple[str, str] | None = None,
     frames: tuple[Floats, Scores] | None = None,
     behind: Sequence[Layer] = (),
+    beside: tuple[str, Scores] | None = None,
     **more: Any,
 ) -> Plot:
-    """`frames` gives each frame's x and scores, where the slider has more frames than there are x values."""
+    """`frames` gives each frame's x and scores, where the slider has more frames than there are x values.
+
+    `beside` names other scores at the same x values, whose deciding error is drawn dotted for comparison.
+    """
     at_frame, now = frames or (x, scores)
     revealed = [while_on(VALIDATION)]
     curves = [Curve("training", scores.train_error, "train", now=now.train_error)]
@@ -47,6 +51,11 @@ def error_plot(
             Paths.of(((x[: len(fold)], fold) for fold in by_fold), color="valid", alpha=0.35, width=1, during=revealed)
         )
         heights += [by_fold, mean]
+    if beside and (other := beside[1].deciding_error) is not None:
+        still.append(Paths(x[: len(other)], other, color="valid", alpha=0.6, width=1.6, dash=(2, 3), during=revealed))
+        end = x[len(other) - 1], other[-1]
+        still.append(Labels(*end, [beside[0]], align="right", dx=-6, dy=-10, color="valid", size=12, during=revealed))
+        heights.append(other)
     bayes = data.truth.bayes_error if data.truth else None
     y_axis = error_axis(*heights, bayes or 0)
     if bayes:

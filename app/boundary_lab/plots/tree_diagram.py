@@ -18,6 +18,7 @@ from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS, lay_out
 
 LEAST_WIDTH = 3.6  # in question boxes, so that a small tree's boxes are not huge
 MOST_LISTED = 100
+PIXELS_A_LETTER, MOST_LETTERS = 6.0, 24
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,12 @@ def tree_diagram(frames: TreeFrames, chosen: int = 0, *, stands_out: Ints | None
     hidden = Axis(0, 1, kind="hidden")
     sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in range(frames.count)]
     described = [f"A tree diagram with {count(n, 'leaf', 'leaves')}. The Rules button reads it out." for n in sizes]
-    options: dict[str, Any] = {"area": "diagram", "stacked_height": 340, "title": _title(frames, nodes)} | more
+    options: dict[str, Any] = {
+        "area": "diagram",
+        "stacked_height": 340,
+        "least_width": _least_width(frames, nodes),
+        "title": _title(frames, nodes),
+    } | more
     return Plot(
         x=hidden, y=hidden, layers=layers, description=Pick(slider, described), numbers=_numbers(frames), **options
     )
@@ -107,8 +113,10 @@ def _edges(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
         for n, more in zip(child.node.tolist(), child.more, strict=True)
     ]
     many = tree.n_children[parent.node] > 2
-    along = np.where(many, 0.78, 0.5)
-    label_x, label_y = (start_x + along * (child.x - start_x), parent.sides[2] + along * (child.top - parent.sides[2]))
+    label_x, label_y = (
+        np.where(many, child.x, (start_x + child.x) / 2),
+        np.where(many, child.top + 0.025, (parent.sides[2] + child.top) / 2),
+    )
     return [
         Paths.segments(*ends, color="muted", alpha=0.5, width=width, during=[now]),
         Paths.segments(*ends, color="accent", width=width + 1, during=[now, frames.on_the_way(child.node)]),
@@ -179,6 +187,15 @@ def _texts(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
             **style,
         ),
     ]
+
+
+def _least_width(frames: TreeFrames, nodes: _Nodes) -> Text:
+    """Room for each frame's longest question, in small type."""
+    asking = nodes[nodes.is_open]
+    letters = np.array([min(len(frames.words.question(node)), MOST_LETTERS) for node in asking.node.tolist()])
+    widths = np.zeros(frames.count)
+    np.maximum.at(widths, asking.frame, PIXELS_A_LETTER * letters / asking.width)
+    return Pick(frames.slider, [f"{width:.0f}" for width in widths])
 
 
 def _title(frames: TreeFrames, nodes: _Nodes) -> Text:

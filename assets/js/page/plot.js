@@ -10,7 +10,8 @@ class PlotBlock {
     this.canvas = el("canvas", { "aria-labelledby": this.description.id });
     const under = el("div", { "aria-hidden": "true", inert: true });
     this.holder = el("div", { class: "frame" }, under, this.canvas);
-    this.element = el("figure", { class: "plot" }, this.title, this.holder, this.description, this.caption);
+    this.scroller = el("div", { class: "scroller" }, this.holder);
+    this.element = el("figure", { class: "plot" }, this.title, this.scroller, this.description, this.caption);
     this.axes = axesJson && new Axes(under, axesJson);
     this.watcher = new ResizeObserver(() => this.layOut());
     this.watcher.observe(this.holder);
@@ -24,6 +25,8 @@ class PlotBlock {
     this.follows = [...new Set(plot.layers.flatMap(dialsOf))];
     this.hotspots = plot.layers.filter((layer) => layer.type === "Hotspots");
     this.element.style.setProperty("--stacked-height", `${plot.stacked_height}px`);
+    this.element.style.removeProperty("--least-width");
+    this.canvas.classList.toggle("scrubs", Boolean(plot.scrub));
     const interactive = Boolean(plot.pins || plot.handles || this.hotspots.length);
     this.canvas.setAttribute("role", interactive ? "application" : "img");
     if (interactive) this.canvas.tabIndex = 0;
@@ -39,6 +42,7 @@ class PlotBlock {
     const key = [width, height, devicePixelRatio, palette.version].join();
     if (key === this.laidOut || !width || !height) return;
     this.laidOut = key;
+    this.scroller.scrollLeft = (width - this.scroller.clientWidth) / 2;
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` }); // whole pixels stay sharp
@@ -72,6 +76,7 @@ class PlotBlock {
   }
 
   paint(evenIfSame = false) {
+    if (this.plot.least_width) this.element.style.setProperty("--least-width", `${htmlOf(this.plot.least_width)}px`);
     const key = this.follows.map(frameOf).join();
     if (!this.laidOut || (key === this.painted && !evenIfSame)) return;
     this.painted = key;

@@ -9,7 +9,7 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.errors import Refusal
 from boundary_lab.fits.knn import K_CAP, KnnFit, fit_knn
-from boundary_lab.fits.scores import fresh_rows
+from boundary_lab.fits.scores import Scores, fresh_rows
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.knn import Knn
 from boundary_lab.settings.shared import FoldSettings, KnnSettings, PointSettings, ResampleSettings
@@ -30,13 +30,18 @@ class Settings(KnnSettings, FoldSettings, ResampleSettings, PointSettings):
 class Result:
     settings: Settings
     fit: KnnFit
+    unweighted: Scores | None  # what equal votes would score, when they are weighted
     by_size: Floats | None  # (sizes, ks): error on fresh rows, NaN where k is too large
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
     data.pinned(settings.point)
     fit = fit_knn(data, settings, settings.folds)
-    return Result(settings, fit, _error_by_size(fit) if settings.against == "rows" else None)
+    unweighted = None
+    if settings.weights != "uniform":
+        equal_votes = Settings(**{**settings.param.values(), "weights": "uniform"})
+        unweighted = fit_knn(data, equal_votes, settings.folds).scores
+    return Result(settings, fit, unweighted, _error_by_size(fit) if settings.against == "rows" else None)
 
 
 def _error_by_size(fit: KnnFit) -> Floats:
@@ -71,6 +76,8 @@ def report(result: Result) -> Report:
         numbers["folds"] = scores.folds.report()
     if fit.data.truth:
         numbers |= {"bayes_error": fit.data.truth.bayes_error, "best_on_fresh_rows": fit.fresh_error}
+    if result.unweighted:
+        numbers["curve_with_equal_votes"] = result.unweighted.curve(k=fit.ks)
     if result.by_size is not None:
         numbers["by_rows"] = [
             {"rows": size, "error_at_1": row[0], "error": row[fit.frame]}

@@ -45,7 +45,10 @@ def draw(result: Result) -> Picture:
     caption = [about_others, verdict_on_best(subjects, scores, fit.fresh_error), _ties(fit)]
     if result.by_size is None:
         axis = log_axis(1, int(fit.ks[-1]), "k")
-        curve = error_plot("k", axis, fit.ks, scores, data, ends=("overfitting", "underfitting"), caption=caption)
+        beside = ("with equal votes", result.unweighted) if result.unweighted else None
+        curve = error_plot(
+            "k", axis, fit.ks, scores, data, ends=("overfitting", "underfitting"), beside=beside, caption=caption
+        )
     else:
         curve = _size_plot(fit, result.by_size)
     unequal = plane.aspect is None and plane.up is not None and bool(fit.model.ruler.varies[:2].all())

@@ -7,8 +7,8 @@ import numpy as np
 from boundary_lab.datasets.dataset import Rows
 from boundary_lab.fits.tree import first_depths, grow_on
 from boundary_lab.ml.arrays import Ints
-from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, while_on
-from boundary_lab.picture.layers import Layer, Paths
+from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider
+from boundary_lab.picture.layers import Layer
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Text, button, count, inside
 from boundary_lab.plots import resamples
@@ -98,10 +98,7 @@ def _curve(result: Result) -> Plot:
     fit, steps = result.fit, result.steps
     depths = np.arange(fit.deepest + 1)
     at_frame = steps.depth - (steps.of - steps.cuts) / np.maximum(steps.of, 1)
-    behind, caption = [], ""
-    if result.settings.alpha and (unpruned := result.unpruned.scores.deciding_error) is not None:
-        behind.append(Paths(depths, unpruned, color="valid", alpha=0.5, dash=(2, 3), during=[while_on(VALIDATION)]))
-        caption = "Dotted: before pruning."
+    beside = ("unpruned", result.unpruned.scores) if result.settings.alpha else None
     axis = whole_axis(0, fit.deepest, "depth")
     return error_plot(
         "depth",
@@ -110,8 +107,7 @@ def _curve(result: Result) -> Plot:
         fit.scores,
         fit.data,
         frames=(at_frame, result.scores),
-        behind=behind,
-        caption=caption,
+        beside=beside,
         stacked_height=220,
     )
 
