@@ -43,6 +43,7 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     notes = [*table.notes, *(f"Validation file: {note}" for note in (source.held.notes if source.held else ()))]
     gaps, own = np.isnan(cells), np.arange(len(cells)) < len(table)
     notes += _gap_notes(gaps[own], parts[0], "row") + _gap_notes(gaps[~own], parts[0], "validation row")
+    notes += [] if settings.features else _row_id_notes(table, chosen)
     notes += _lookalike_notes(label.name, classes)
     ids = np.flatnonzero(~gaps.any(axis=1))
     y = cells[ids, -1]
@@ -124,6 +125,14 @@ def _gap_notes(gaps: Array, columns: Sequence[Column], noun: str) -> list[str]:
         for column, count in zip(columns, counts, strict=True)
         if count
     ]
+
+
+def _row_id_notes(table: Table, chosen: Sequence[Column]) -> list[str]:
+    """For the numeric columns that the default features passed over."""
+    names = [column.name for column in chosen]
+    first_two = [column for column in table.columns[:-1] if column.numbers is not None][:2]
+    skipped = [column.name for column in first_two if column.name not in names and column.is_row_id]
+    return [f"{name} only numbers the rows, so it is no feature unless you choose it." for name in skipped]
 
 
 def _lookalike_notes(label: str, classes: Sequence[str]) -> list[str]:

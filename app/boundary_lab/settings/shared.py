@@ -117,7 +117,7 @@ class DistanceSettings(Settings):
     scale: Scale = Field(
         default="standard", label="Scaling", doc="For distances only, and fitted on the training rows."
     )
-    bandwidth: float = Field(default=1.0, bounds=(1e-12, 1e12), label="Bandwidth σ", doc="The σ of Gaussian weights.")
+    bandwidth: float = Field(default=1.0, bounds=(1e-12, 1e16), label="Bandwidth σ", doc="The σ of Gaussian weights.")
 
 
 class KnnSettings(DistanceSettings):
