@@ -51,6 +51,8 @@ def changed(state: Mapping[str, str], change: Mapping[str, str], *, generated: b
     """The state after a change, without the settings that the change makes meaningless."""
     differs = {name for name, text in change.items() if state.get(name, "") != text}
     stale = set() if {"tour", "step"} & set(change) else {"tour", "step"}
+    if "view" in differs and change["view"] in VIEWS:
+        stale |= {*VIEWS[change["view"]].resets}
     if "data" in differs:
         stale |= {*ABOUT_THE_DATA}
     if differs & {*READING}:

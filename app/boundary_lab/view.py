@@ -31,6 +31,7 @@ class View(Generic[S, R]):
 
     data: str  # the built-in data set that it opens on
     defaults: Mapping[str, str] = field(default_factory=dict)  # these win over a data set's own
+    resets: Sequence[str] = ()  # shared settings that do not follow the reader in from another view
     label: Literal["classes", "measurement", "any"] = "classes"
     numbers_only: bool = False  # whether it refuses features that are categories
 

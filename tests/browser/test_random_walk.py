@@ -12,7 +12,7 @@ TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "
 # These open dialogs or hold answers that a link is not meant to keep.
 LEFT_ALONE = "#site button, #end-lecture, #open-settings, .play, .opens, #folds *, [data-copy], [data-upload]"
 FIELDS = f":is(#heading, #settings, #stage) :is(select, input):visible:not({LEFT_ALONE})"
-BUTTONS = f"main button:visible:enabled:not({LEFT_ALONE})"
+BUTTONS = f"main button:visible:enabled:not([aria-disabled=true], {LEFT_ALONE})"
 
 
 def take_a_step(lab, luck):

@@ -120,7 +120,11 @@ def _describe(sheet: Sheet, picture: Picture) -> dict[str, Any]:
 def _live_parts(sheet: Sheet, picture: Picture) -> dict[str, Any]:
     found, data = sheet.study, sheet.study.data
     state = {"view": found.view.name} | sheet.state
-    if found.data_name and "data" not in found.view.unused and state.keys() & {*ABOUT_THE_DATA, "seed", "node", "tour"}:
+    if (
+        found.data_name
+        and "data" not in found.view.unused
+        and state.keys() & {*ABOUT_THE_DATA, "seed", "node", "point", "tour"}
+    ):
         state.setdefault("data", found.data_name)  # the data has been worked on, so the other views follow it
     return {
         "state": state,

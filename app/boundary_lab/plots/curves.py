@@ -74,7 +74,8 @@ def curve_plot(
     values = np.array([curve.values if curve.now is None else curve.now for curve in curves])
     lowest = np.argmin(np.nan_to_num(values, nan=np.inf), axis=0)
     for number, (curve, now) in enumerate(zip(curves, values, strict=True)):
-        lines.append(Paths(x, curve.values, color=curve.color, width=2.6, dash=curve.dash, during=curve.during))
+        width = 3.6 if curve.color == "valid" else 2.0  # so that curves differ in greyscale too
+        lines.append(Paths(x, curve.values, color=curve.color, width=width, dash=curve.dash, during=curve.during))
         known = np.flatnonzero(~np.isnan(now))
         texts = ["" if np.isnan(value) else f"{curve.name} {show(value)}" for value in now.tolist()]
         during = [at(slider, known), *curve.during]

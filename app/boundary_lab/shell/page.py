@@ -1,6 +1,7 @@
 """The live page: the same document as an export, plus a line to Python."""
 
 import json
+import time
 from concurrent.futures import wait
 from functools import cache
 
@@ -16,6 +17,7 @@ from boundary_lab.links import LONGEST_QUERY, OWN, harmless_settings, is_private
 from boundary_lab.pages.document import template, variables
 from boundary_lab.registry import VIEWS
 from boundary_lab.shell.visitor import Visitor, start_sheets
+from boundary_lab.shell.workers import Job
 
 # A picture that is ready this soon goes in the page itself, and shows before any socket opens.
 SECONDS_WORTH_WAITING = 0.25
@@ -27,8 +29,7 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
         arguments = pn.state.session_args
     state = link_fields((name, values[-1].decode(errors="replace")) for name, values in arguments.items())
     job = None if is_private(state) else start_sheets(state, {})
-    ready = job is not None and wait([job.future], SECONDS_WORTH_WAITING).done and not job.future.exception()
-    packed = job.future.result().decode() if job and ready else ""
+    packed = _if_ready_soon(job) if job else ""
     Visitor(document, job)
     document.template = template("page.html")
     document.template_variables.update(
@@ -36,6 +37,12 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
         facts=_facts(own_server),
         bokeh_url=f"{'' if own_server else 'static/js/'}bokeh.min.js?v={bokeh.__version__}",
     )
+
+
+def _if_ready_soon(job: Job) -> str:
+    """Waiting holds up the event loop, so visitors who join a slow job do not wait again."""
+    done = wait([job.future], max(0, job.started + SECONDS_WORTH_WAITING - time.monotonic())).done
+    return job.future.result().decode() if done and not job.future.exception() else ""
 
 
 @cache

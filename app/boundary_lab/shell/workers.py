@@ -34,6 +34,7 @@ class Failure(Exception):
 class Job:
     future: Future[bytes] = field(default_factory=Future)
     wanted_by: int = 1
+    started: float = field(default_factory=time.monotonic)
 
 
 class Workers:

@@ -11,7 +11,7 @@ from boundary_lab.ml.distance import Ruler
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Pointer, Slider, runs, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, button, figure, inside
+from boundary_lab.picture.text import Text, button, figure, inside
 from boundary_lab.plots import knn_probe, tree_frames
 from boundary_lab.plots.knn_plane import k_slider, knn_conventions, knn_mistakes, knn_regions
 from boundary_lab.plots.plane import HELD_POINTS, MISTAKES, Plane, feature_axis, key
@@ -23,7 +23,6 @@ from boundary_lab.views.compare.warp import Kind
 
 CELLS = 180  # each plane has a third of the screen
 MOST_ROWS_AHEAD = 2_000  # with more, the other warps wait until they are asked for
-BLANK = "@"
 LONGEST_NAME = 10  # on a button
 
 
@@ -72,7 +71,7 @@ def draw(result: Result) -> Picture:
         sliders=sliders,
         toggles=[REGIONS, *([VALIDATION] if len(data.held) else []), *toggles],
         pointers=[test.pointer, leaf],
-        actions=_warp_buttons(result, sliders),
+        actions=_warp_buttons(result),
         legend=[plane.legend(), key("hatched", "the two disagree"), words.CHANGED if result.change else ""],
         conventions=f"{knn_conventions(result.settings)} {tree_conventions(tree.tree.rules, data)}",
         notes=plane.notes,
@@ -125,7 +124,7 @@ def _moved(result: Result, plane: Plane) -> list[Layer]:
     return list(layers)
 
 
-def _warp_buttons(result: Result, sliders: Sequence[Slider]) -> Text:
+def _warp_buttons(result: Result) -> Text:
     warp = result.warp
     name = warp.name if len(warp.name) <= LONGEST_NAME else "axis"
     labels: dict[Kind, str] = {
@@ -133,16 +132,8 @@ def _warp_buttons(result: Result, sliders: Sequence[Slider]) -> Text:
         "stretch": f"Stretch {name} × {figure(warp.factor)}",
         "log": f"Log {name}",
     }
-    buttons = [_warp_button(label, kind, warp.kind, sliders) for kind, label in labels.items()]
+    buttons = [button(label, "chosen" * (kind == warp.kind), **_warp_change(kind)) for kind, label in labels.items()]
     return inside("span", buttons, css="segments")
-
-
-def _warp_button(label: str, kind: Kind, shown: Kind, sliders: Sequence[Slider]) -> Text:
-    """It also sets each slider to where it stands, or a picture drawn ahead would put them back."""
-    blanks = {slider.name: BLANK for slider in sliders}
-    first, *rest = button(label, "chosen" * (kind == shown), **_warp_change(kind), **blanks).split(BLANK, len(sliders))
-    values = [Pick(slider.name, slider.settings[slider.name]) for slider in sliders]
-    return [first, *zip(values, rest, strict=True)]
 
 
 def _warp_change(kind: Kind) -> dict[str, str]:

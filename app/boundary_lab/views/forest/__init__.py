@@ -15,6 +15,7 @@ VIEW = View(
     draw=draw,
     answer=answer,
     data="diagonal",
+    resets=("depth",),
     defaults={"depth": "full"},
     controls=("data", "criterion"),
     about_the_rows=("changed_sample", "max_features"),

@@ -50,7 +50,7 @@ def draw(result: Result) -> Picture:
             "k", axis, fit.ks, scores, data, ends=("overfitting", "underfitting"), beside=beside, caption=caption
         )
     else:
-        curve = _size_plot(fit, result.by_size)
+        curve = _size_plot(fit, result.by_size, about_others)
     unequal = plane.aspect is None and plane.up is not None and bool(fit.model.ruler.varies[:2].all())
     return Picture(
         sentence=sentence,
@@ -127,7 +127,7 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
     return resamples.resampled_boundaries("k", fit.data, result.settings.resamples, result.settings.seed, regions)
 
 
-def _size_plot(fit: KnnFit, error: Floats) -> Plot:
+def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
     """Error against the number of rows, for 1-NN and for the slider's k."""
     sizes, truth = np.array(SIZES, float), fit.data.truth
     bayes = truth.bayes_error if truth else None
@@ -175,4 +175,6 @@ def _size_plot(fit: KnnFit, error: Floats) -> Plot:
         f"Error against training rows. With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ",
         Pick("k", ends),
     ]
-    return Plot(area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers, caption=caption)
+    return Plot(
+        area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers, caption=[about_others, caption]
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.ml import linear
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.picture.dials import REGIONS, Slider, one_each, while_on
+from boundary_lab.picture.dials import REGIONS, Slider, at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Raster
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
 from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside, percent
@@ -19,7 +19,7 @@ from boundary_lab.views.linear import drawing
 from boundary_lab.views.linear.problem import Problem, joined
 
 SLIDER = "numbering"
-CELLS = 400
+CELLS, NAME_CELLS = 400, 24
 ORDERS = np.array(list(permutations(range(3))))  # the first three classes, in the order of their numbers
 
 
@@ -82,6 +82,7 @@ class Numbering:
             legend=plane.legend(),
             conventions="This fit always has an intercept, and no sign is taken.",
             notes=notes,
+            idle=("intercept", "sign_zero", "positive"),
         )
 
     def _plane(self, plane: Plane, sentence: Text) -> Plot:
@@ -89,23 +90,31 @@ class Numbering:
         spots, shape = plane.grid_rows(CELLS)
         regions = _predict(self.lines, self.numbers, spots).reshape(-1, *shape)
         drawn = data.train[plane.train_drawn], data.held[plane.held_drawn]
-        present = np.unique(data.train.y)
-        middles = np.tile([data.train.x[data.train.y == c].mean(axis=0) for c in present], (len(ORDERS), 1))
-        texts = [f"y = {n}" for n in self.numbers[:, present].ravel()]
         layers = [
             Raster(regions, SLIDER, fill=0.2, during=[while_on(REGIONS)]),
             *plane.points(),
             *plane.mistakes(SLIDER, *(_predict(self.lines, self.numbers, rows.x) != rows.y for rows in drawn)),
-            Labels(
-                middles[:, 0],
-                middles[:, 1],
-                texts,
-                bold=True,
-                size=19,
-                during=[one_each(SLIDER, len(ORDERS), len(present))],
-            ),
+            self._region_names(plane),
         ]
         return plane.plot(layers, ["The plane, coloured by the predicted class. ", sentence])
+
+    def _region_names(self, plane: Plane) -> Labels:
+        """The number that the fit rounds to in each region, written where the points leave most room."""
+        spots, _ = plane.grid_rows(NAME_CELLS)
+        points = self.data.train.x[plane.train_drawn]
+        u, v = plane.x.share(spots[:, 0]), plane.y.share(spots[:, 1])
+        away = np.hypot(u[:, None] - plane.x.share(points[:, 0]), v[:, None] - plane.y.share(points[:, 1]))
+        room = np.minimum.reduce([away.min(axis=1), u, 1 - u, v, 1 - v])
+        frames, places, texts = [], [], []
+        for frame, predicted in enumerate(_predict(self.lines, self.numbers, spots)):
+            for c in np.unique(predicted).tolist():
+                own = predicted == c
+                to_others = np.hypot(u[own, None] - u[~own], v[own, None] - v[~own]).min(axis=1, initial=1)
+                frames.append(frame)
+                places.append(spots[own][np.argmax(np.minimum(room[own], to_others))])
+                texts.append(f"rounds to {self.numbers[frame, c]}")
+        x, y = np.array(places).T
+        return Labels(x, y, texts, bold=True, size=15, during=[at(SLIDER, np.array(frames)), while_on(REGIONS)])
 
     def _bars(self, errors: list[str]) -> Plot:
         """A row for each numbering: its three markers in order, and a bar of its error."""

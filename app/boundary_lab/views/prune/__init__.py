@@ -15,6 +15,7 @@ VIEW = View(
     draw=draw,
     answer=answer,
     data="circle",
+    resets=("depth",),
     defaults={"depth": "full"},
     controls=("data", "criterion", "folds"),
     about_the_rows=("node", "pruning_step"),

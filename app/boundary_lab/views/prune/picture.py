@@ -63,6 +63,7 @@ def draw(result: Result) -> Picture:
             _leaves(result, track),
             Card("path", _working(result, frames, track)),
         ],
+        idle=() if track.tried is None else ("folds", "alpha"),
         sliders=[track.slider],
         toggles=[
             *([REGIONS, *plane.toggles] if has_plane else []),

@@ -26,7 +26,7 @@ def draw(result: Result) -> Picture:
     onward = [*(button("Next question", "primary", question=str(number)) for number in numbers[1:]), another]
     return Picture(
         sentence=Pick(SLIDER, [html("<b>{}.</b> {}", question.topic, question.given) for question in questions]),
-        layout=Layout(["figure answer", "figure solution"], "1fr 1fr", "auto 1fr"),
+        layout=Layout(["figure answer", "figure solution"], "6fr 5fr", "auto minmax(0, 1fr)"),
         blocks=[
             _plot(questions, dials),
             Card("answer", Pick(SLIDER, list(map(_form, questions, dials)))),

@@ -16,7 +16,6 @@ from boundary_lab.plots.plane import HELD_POINTS, Plane, key
 
 FIT = Toggle("regions", "The fit", key="r")
 CURVE_LEVELS = 1024  # finer than a pixel, and a curve on few levels packs far smaller
-TINT = 0.62
 
 
 @dataclass(frozen=True)
@@ -45,20 +44,22 @@ class Canvas:
         lines = ((x, self.label.low + row * (self.label.high - self.label.low)) for row in shares)
         return Paths.of(lines, color=1, width=3.2, during=[one_each(slider, len(heights)), while_on(FIT)])
 
-    def surfaces(self, slider: str, heights: Floats, *, shades: int, outline: float = 0.0) -> Layer:
+    def surfaces(self, slider: str, heights: Floats, *, shades: int = 256, outline: float = 0.0) -> Layer:
         """From (frames, height, width). `outline` is the width of the lines between shades."""
-        shade = np.rint(np.clip(self.label.share(heights), 0, 1) * (shades - 1))
-        cells = np.rint(shade * (255 / (shades - 1))).astype(np.uint8)
-        return Raster(cells, slider, fill=TINT, width=outline, ramp=True, during=[while_on(FIT)])
+        shade = np.minimum(np.floor(np.clip(self.label.share(heights), 0, 1) * shades), shades - 1)
+        cells = np.rint((shade + 0.5) * (255 / shades)).astype(np.uint8)
+        return Raster(cells, slider, fill=1, width=outline, alpha=0.6, ramp=True, during=[while_on(FIT)])
 
     def points(self) -> list[Layer]:
         """On a surface, a point has the colour of its label, so a miss shows against the surface under it."""
         plane, layers = self.plane, list[Layer]()
         for rows, is_held in ((plane.data.held[plane.held_drawn], True), (plane.data.train[plane.train_drawn], False)):
             color = 0 if self.is_curve else np.rint(255 * self.label.share(rows.y)).astype(np.uint8)
-            style: dict[str, Any] = {"hollow": is_held, "color": color, "ramp": not self.is_curve}
-            size, during = plane.mark_size * (0.8 if self.is_curve else 1), [while_on(HELD_POINTS)] * is_held
+            style: dict[str, Any] = {"hollow": is_held and self.is_curve, "color": color, "ramp": not self.is_curve}
+            size, during = plane.mark_size * (0.8 if self.is_curve else 1.1), [while_on(HELD_POINTS)] * is_held
             layers.append(Marks(*self.positions(rows), size, width=1.4, during=during, **style))
+            if is_held and not self.is_curve:  # a thin ring in the surface's own colours would vanish
+                layers.append(Marks(*self.positions(rows), 0.45 * size, color="paper", during=during))
         return layers
 
     def plots(self, layers: Sequence[Layer], description: Text) -> list[Plot]:
@@ -71,7 +72,7 @@ class Canvas:
             area="scale",
             x=replace(self.label, label=f"predicted {self.label.label}"),
             y=Axis(0, 1, kind="hidden"),
-            layers=[Raster(np.arange(256, dtype=np.uint8).reshape(1, 1, -1), fill=TINT, width=0, ramp=True)],
+            layers=[Raster(np.arange(256, dtype=np.uint8).reshape(1, 1, -1), fill=1, width=0, ramp=True)],
             description=f"The scale of colours, from purple at {low} to yellow at {high}.",
             numbers={"colour": ["purple", "yellow"], f"predicted {self.label.label}": [low, high]},
             stacked_height=64,

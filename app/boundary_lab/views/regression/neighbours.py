@@ -13,7 +13,8 @@ from boundary_lab.plots.plane import test_point
 from boundary_lab.views.regression.canvas import Canvas, Parts, digits_for, probe_row
 from boundary_lab.views.regression.numbers import Result
 
-CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 24
+CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 12
+BLEND = 3  # cells drawn for each one computed, along each axis
 MOST_TERMS = 3
 SUBJECTS = {"mean": "The mean of", "weighted": "The weighted mean of", "local": "A line through"}
 
@@ -25,7 +26,7 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
     if canvas.is_curve:
         fit = canvas.curves("k", spots[:, 0], heights)
     else:
-        fit = canvas.surfaces("k", heights.reshape(-1, *shape), shades=SHADES)
+        fit = canvas.surfaces("k", _blended(heights.reshape(-1, *shape)), shades=SHADES, outline=0.8)
     row = probe_row(result.data, result.settings.point)
     found, predicted = model.knn.nearest(row, int(ks[-1])), model.predict(row, ks)[:, 0]
     slopes = model.lines(row, found, ks).slope[:, 0] if model.shape == "line" else np.zeros((len(ks), row.shape[1]))
@@ -45,6 +46,14 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
     else:
         behind, in_front = [fit], _on_surface(result, model, found, row)
     return Parts(behind, in_front, subjects, [_where(canvas, row), inside("p", Pick("k", formulas))], _rules(model))
+
+
+def _blended(heights: Floats) -> Floats:
+    """Linear interpolation onto a finer grid, so that contours are lines and not steps."""
+    cells = np.arange(SURFACE_CELLS)
+    between = (np.arange(BLEND * SURFACE_CELLS) + 0.5) / BLEND - 0.5
+    mix = np.maximum(0, 1 - np.abs(between.clip(0, cells[-1])[:, None] - cells))
+    return np.asarray(mix @ heights @ mix.T)
 
 
 def _while_counted(result: Result) -> Span:

@@ -31,11 +31,17 @@ def step_parts(result: Result, frames: TreeFrames, canvas: Canvas, chosen: int, 
     number = tree.preorder[0][cells.node]
     tint = 0.09 if canvas.is_curve else 0.0
     behind: list[Layer] = (
-        [] if canvas.is_curve else [canvas.surfaces("depth", heights.reshape(-1, *shape), shades=256, outline=1.2)]
+        [] if canvas.is_curve else [canvas.surfaces("depth", heights.reshape(-1, *shape), outline=1.2)]
     )
     in_front: list[Layer] = [canvas.curves("depth", plane.x.centres(shape[1]), heights)] if canvas.is_curve else []
     in_front += [
-        Boxes(*cells.sides, color="accent", fill=tint, width=0 if tint else 3.5, during=[at(POINTER, number)]),
+        Boxes(
+            *cells.sides,
+            color="accent" if canvas.is_curve else "paper",
+            fill=tint,
+            width=0 if tint else 3.5,
+            during=[at(POINTER, number)],
+        ),
         Hotspots(POINTER, *cells.sides, number, during=[frames.span(frames.as_leaf, cells.node)]),
     ]
     if row is not None:
