@@ -15,9 +15,9 @@ class Refusal(ValueError):
 class Unfit(Refusal):
     """Data that is sound, but not of the kind that this view shows."""
 
-    def __init__(self, message: str, better_view: str = "data") -> None:
+    def __init__(self, message: str, better_view: str = "data", better_label: str | None = None) -> None:
         super().__init__(message)
-        self.better_view = better_view
+        self.better_view, self.better_label = better_view, better_label
 
 
 def quoted(text: object) -> str:

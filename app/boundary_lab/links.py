@@ -15,6 +15,7 @@ from boundary_lab.study import NOT_SETTINGS, Study, every_parameter
 
 OWN = "own-"  # begins the `data` of a table that stays in its owner's tab
 LONGEST_QUERY = 6_000  # proxies commonly refuse a request line of 8 kB
+LONGEST_LINK = 32_000  # the browser puts what a query cannot hold after the #
 MOST_CELLS_IN_A_LINK = 100_000
 MOST_FIELDS = 100
 ADDED_BY_OTHERS = ("utm_", "fbclid", "gclid", "bokeh-")
@@ -83,4 +84,4 @@ def shared_query(state: Mapping[str, str], study: Study) -> str | None:
         fields |= {"label": data.label.name, "features": written(data.names)}
         fields["table"] = pack(table_as_json(table, [*data.names, data.label.name]))
     query = urlencode(fields, safe=",")
-    return query if len(query) <= LONGEST_QUERY else None
+    return query if len(query) <= LONGEST_LINK else None

@@ -163,11 +163,14 @@ def _check_fit(view: View[Any, Any], data: Dataset) -> None:
         need = "It needs a feature and a label, with a separator between."
         raise Unfit(f"{table.name} has only the column {quoted(label.name)}. {need}")
     if view.label == "measurement" and label.numbers is None:
-        numeric = listed([column.name for column in table.columns if column.numbers is not None])
-        raise Unfit(f"The label {label.name} is not a number. Set label to a numeric column: {numeric or 'none'}.")
+        numeric = [column.name for column in table.columns if column.numbers is not None and not column.is_row_id]
+        cause = f"The label {label.name} is not a number. Set label to a numeric column: {listed(numeric) or 'none'}."
+        continuous = [name for name in numeric if table.column(name).is_continuous]
+        raise Unfit(cause, better_label=next(iter(continuous or numeric), None))
     if view.label == "classes" and not data.classes and label.numbers is not None:
-        advice = "Use the regression view, or set another label."
-        raise Unfit(f"The label {label.name} is continuous, and {view.name} predicts classes. {advice}", "regression")
+        cause = f"The label {label.name} is continuous, and {view.name} predicts classes."
+        few = (c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES)
+        raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", next(few, None))
     if data.n_classes > MOST_CLASSES:
         limit = f"the limit is {MOST_CLASSES}. Set label to another column."
         raise Unfit(f"The label {label.name} has {data.n_classes:,} classes, and {limit}")

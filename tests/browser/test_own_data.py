@@ -122,3 +122,32 @@ def test_a_tap_adds_a_point_and_the_other_rows_keep_their_roles(new_lab, view):
     after = set(save(lab.settle(), "Data as CSV").read_text().splitlines())
     (added,) = after - before
     assert before < after and added.startswith("train,")
+
+
+def test_a_tour_runs_on_its_own_data_and_gives_the_upload_back(lab, write):
+    words = upload(lab.open("view=data"), write(GRADES)).go_to("tree").sentence.text_content()
+    expect(lab.click("Tour").button("Data: Rectangles")).to_be_visible()
+    expect(lab.click("Leave").sentence).to_have_text(words)
+
+
+def test_an_edited_address_keeps_the_columns_that_were_picked(lab, write):
+    upload(lab.open("view=data"), write(GRADES)).set("label", "sleep").go_to("tree")
+    lab.open(f"view=tree&depth=1&data={lab.address['data']}")
+    expect(lab.page.locator("#legend")).to_contain_text("sleep:")
+
+
+def test_a_table_too_long_for_a_query_travels_after_the_hash(lab, new_lab, write):
+    rows = np.random.default_rng(0).normal(size=(1_500, 2))
+    table = "a,b,kind\n" + "".join(f"{a:.3f},{b:.3f},{'pq'[int(a > b)]}\n" for a, b in rows)
+    words = upload(lab.open("view=data"), write(table)).go_to("tree").sentence.text_content()
+    link = lab.click("Share").page.locator("[data-shares=link]").text_content()
+    student = new_lab().open(link)
+    assert len(link.split("#")[0]) < 200 and student.sentence.text_content() == words
+    assert student.press("ArrowRight").address["depth"] == "4"
+    expect(new_lab().open(student.page.url).sentence).to_have_text(student.sentence.text_content())
+
+
+def test_an_upload_moves_to_regression_by_changing_its_label(lab, write):
+    upload(lab.open("view=data"), write(GRADES)).go_to("regression")
+    expect(lab.messages).to_contain_text("so it predicts hours")
+    expect(lab.sentence).to_contain_text("is off by")

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from boundary_lab import report
 from boundary_lab.cli import main
 from boundary_lab.registry import VIEWS
 from tests.support.lab import Lab
@@ -172,3 +173,10 @@ def test_slow_work_shows_progress_can_be_cancelled_and_holds_nobody_else_up(lab,
     expect(lab.page.locator("#status")).to_contain_text("Working")
     expect(new_lab().open("view=tree").set("criterion", "gini").page.locator("#notes")).to_contain_text("Gini")
     assert "folds" not in lab.click("Cancel").address
+
+
+def test_hiding_the_best_split_leaves_no_trace_of_it(lab):
+    best = f"{report('split', 'penguins')['best']['gain']:.3f}"
+    assert best not in lab.open("view=split&data=penguins&hide=best").page.locator("main").inner_text()
+    lab.open("view=split&data=penguins").page.keyboard.press("b")
+    assert best not in lab.click("Numbers").page.locator("body").inner_text()

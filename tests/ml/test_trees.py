@@ -120,11 +120,11 @@ def test_a_midpoint_separates_neighbouring_floats(low, test):
 
 def test_each_class_holds_out_its_share_and_keeps_a_row():
     y = np.repeat([0, 1, 2, 3], [1, 2, 15, 100])
-    assert np.bincount(y[hold_out(y, 0.3, 0)], minlength=4).tolist() == [0, 1, 5, 30]
-    assert np.bincount(y[~hold_out(y, 0.9, 0)]).tolist() == [1, 1, 1, 10]
+    assert np.bincount(y[hold_out(np.zeros((len(y), 1)), y, 0.3, 0)], minlength=4).tolist() == [0, 1, 5, 30]
+    assert np.bincount(y[~hold_out(np.zeros((len(y), 1)), y, 0.9, 0)]).tolist() == [1, 1, 1, 10]
 
 
 def test_folds_are_even_in_size_and_in_each_class():
     y = np.repeat([0, 1, 2], [1, 7, 24])
-    fold = deal_folds(y, 5, 3)
+    fold = deal_folds(np.zeros((len(y), 1)), y, 5, 3)
     assert all(np.ptp(np.bincount(part, minlength=5)) <= 1 for part in (fold, fold[y == 1], fold[y == 2]))

@@ -147,3 +147,8 @@ def test_folds_cope_with_a_rare_class_and_stop_at_the_k_they_can_serve(run):
     numbers = run("knn", "x,kind 1,a 2,a 3,a 11,b 12,b 13,b 40,c", k=1, folds=3)
     assert [entry["k"] for entry in numbers["curve"]] == [1, 3, 4]
     assert numbers["curve"][0]["cv_wrong"] == 1
+
+
+def test_swapping_the_axes_holds_out_the_same_rows():
+    first, second = (report("knn", "moons", features=names, folds=4)["curve"] for names in ("x1,x2", "x2,x1"))
+    assert first == second

@@ -49,7 +49,7 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     y = cells[ids, -1]
     rows = _in_order(Rows(cells[ids, :-1], y.astype(np.intp) if classes else y, ids))
     strata = rows.y if classes else np.zeros(len(rows), int)
-    held = rows.ids >= len(table) if source.held else hold_out(strata, settings.validation, settings.seed)
+    held = rows.ids >= len(table) if source.held else hold_out(rows.x, strata, settings.validation, settings.seed)
 
     names = [column.name for column in chosen]
     shown = _renamed(names, settings.axis_names, "axis_names")

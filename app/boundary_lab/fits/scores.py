@@ -82,7 +82,7 @@ def deal(data: Dataset, folds: int, seed: int) -> Ints | None:
         return None
     if not 2 <= folds <= len(data.train):
         raise out_of_range("folds", folds, f"0, or from 2 to the {len(data.train)} training rows")
-    return deal_folds(data.train.y, folds, seed)
+    return deal_folds(data.train.x, data.train.y, folds, seed)
 
 
 def cross_validate(train: Rows, fold_of: Ints | None, mistakes: Callable[[Rows, Rows], Ints]) -> Folds | None:

@@ -27,11 +27,16 @@ def settle(state: State, change: Mapping[str, str], own_for: Callable[[State], O
     messages, refused = [], False
     if "edits" in state and "edits" not in wanted and "edits" not in change:
         messages.append("Your drawing belongs to the earlier data. The browser's Back button returns to it.")
-    tried = []
+    tried: list[State] = []
     while True:
         try:
             return Settled(*sheets_for(wanted, own_for(wanted)), list(dict.fromkeys(messages)), refused)
         except Refusal as refusal:
+            if (label := _label_for_the_new_view(refusal, wanted, change)) and wanted not in tried:
+                tried.append(wanted)
+                wanted = changed(wanted, {"label": label}, generated=False)
+                messages.append(f"This view needs another kind of label, so it predicts {label}.")
+                continue
             if _is_about_the_change(refusal, wanted, change):
                 wanted, change, messages, refused = dict(state), {}, [str(refusal)], True
                 continue
@@ -40,6 +45,12 @@ def settle(state: State, change: Mapping[str, str], own_for: Callable[[State], O
             messages += [str(refusal)] * worth_saying
             if wanted in tried:
                 raise
+
+
+def _label_for_the_new_view(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> str | None:
+    """A user's own table moves between the views that classify and `regression` by changing its label."""
+    moving = "view" in change and _is_their_own(wanted) and "edits" not in wanted
+    return refusal.better_label if moving and isinstance(refusal, Unfit) else None
 
 
 def _is_about_the_change(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> bool:

@@ -44,7 +44,7 @@ def work_out(state: State, own: Own) -> Study:
 def sheets_for(state: State, own: Own, tour: Tour | None = None) -> tuple[list[Sheet], int]:
     """The sheets, and which of them to show."""
     if tour or "tour" in state:
-        return _tour_sheets(tour or find_tour(state["tour"]), state, own)
+        return _tour_sheets(tour, state, own) if tour else _tour_sheets(find_tour(state["tour"]), state, Own())
     found = work_out(state, own)
     if found.view.siblings is None or found.result is None:
         return [Sheet(state, found, {})], 0
@@ -104,6 +104,7 @@ def message_for(sheets: list[Sheet], current: int, *, live: bool) -> dict[str, A
 def _describe(sheet: Sheet, picture: Picture) -> dict[str, Any]:
     found, data = sheet.study, sheet.study.data
     look = {name: written(getattr(found.settings, name)) for name in ("theme", "embed", "lecture", "hide", "show")}
+    reading_notes = data.source.table.notes
     shown_elsewhere = found.view.label == "any"
     return {
         "view": found.view.name,
@@ -112,7 +113,8 @@ def _describe(sheet: Sheet, picture: Picture) -> dict[str, Any]:
         "key": sheet.key,
         "step": sheet.step,
         "picture": picture,
-        "notes": [*([] if shown_elsewhere else data.notes), *picture.notes],
+        "reading_notes": [] if shown_elsewhere else reading_notes,
+        "notes": [*([] if shown_elsewhere else data.notes[len(reading_notes) :]), *picture.notes],
         "credit": "" if "data" in found.view.unused else data.source.credit,
     }
 

@@ -30,6 +30,7 @@ class Toggle:
     label: str
     on: bool = True
     key: str = ""
+    hiding_sets: Mapping[str, str] | None = None  # moves a slider off the answer, when it is switched off
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from boundary_lab.ml.knn import BATCH
 from boundary_lab.ml.voting import Vote
 from boundary_lab.picture.dials import Pointer, one_each
 from boundary_lab.picture.layers import Fan, Hotspots, Layer
-from boundary_lab.picture.text import Pick, Text, class_name, figure, html
+from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside
 from boundary_lab.plots.knn_plane import FEW_EXTRA
 from boundary_lab.plots.plane import Plane, test_point
 
@@ -110,19 +110,17 @@ def _tally(vote: Vote, fit: KnnFit, weighted: bool) -> Text:
     amounts = amounts.transpose(1, 2, 0).reshape(len(names), -1)
     which = np.broadcast_to(np.arange(len(names))[:, None], amounts.shape)
     if len(names) > MOST_CLASSES_TALLIED:
-        which = np.argsort(-amounts, axis=0, kind="stable")[:MOST_CLASSES_TALLIED]
-        amounts = np.take_along_axis(amounts, which, axis=0)
+        which = np.argsort(-amounts, axis=0, kind="stable")[: MOST_CLASSES_TALLIED - 1]
+        leading = np.take_along_axis(amounts, which, axis=0)
+        amounts = np.vstack([leading, amounts.sum(axis=0) - leading.sum(axis=0)])
+        which = np.vstack([which, np.full(which.shape[1], len(names))])
     parts: list[Text] = []
     for classes, votes in zip(which, amounts, strict=True):
         occurs = np.bincount(votes) > 0
-        unit = "%" if weighted else ""
-        counts = [html("<b>{}</b> for ", f"{n:,}{unit}") for n in np.flatnonzero(occurs)]
-        parts += [
-            html('<span class="votes">'),
-            Pick(follows, counts, (np.cumsum(occurs) - 1)[votes]),
-            Pick(follows, named, classes),
-            html("</span>"),
-        ]
+        counts = [html("<b>{}</b> for ", f"{n:,}" + "%" * weighted) for n in np.flatnonzero(occurs)]
+        count, name = Pick(follows, counts, (np.cumsum(occurs) - 1)[votes]), Pick(follows, [*named, "others"], classes)
+        entry = inside("span", count, name, css="votes")
+        parts.append(entry if len(names) <= 2 else Pick(follows, ["", entry], (votes > 0).astype(np.uint8)))
     verdicts = [html("→ predicts <b>{}</b>{}", name, tie) for tie in ("", ", settled by a tie rule") for name in named]
     return [
         *parts,

@@ -12,12 +12,13 @@ from boundary_lab.datasets.dataset import Dataset, Feature, Rows
 from boundary_lab.fits.scores import Folds
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, random_stream
 from boundary_lab.ml.distance import Ruler
-from boundary_lab.picture.dials import VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
+from boundary_lab.picture.dials import REGIONS, VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Handles, Layout, Numbers, Picture, Plot
 from boundary_lab.picture.text import Text, class_name, figure, html, if_on, inside
 
 MOST_TRAIN_DRAWN, MOST_HELD_DRAWN, MOST_LISTED = 1_000, 300, 100
+CROWD = 60
 MOST_STRETCH = 4.0  # to keep circles round, an axis grows at most this much beyond its rows
 
 TRUTH = Toggle("truth", "True boundary")
@@ -96,9 +97,12 @@ class Plane:
             (self.data.train[self.train_drawn], train_wrong, self.mark_size + 3.8, 1.5, []),
         ):
             which, span = runs(follows, wrong)
-            during = [span, while_on(MISTAKES), *spans]
+            alpha = 0.5 if np.median(wrong.sum(axis=1)) > CROWD else 1.0  # or the rings bury the points
+            during = [span, while_on(MISTAKES), while_on(REGIONS), *spans]
             layers.append(
-                self.marks(rows[which], color="wrong", shape=0, hollow=True, size=size, width=width, during=during)
+                self.marks(
+                    rows[which], color="wrong", shape=0, hollow=True, size=size, width=width, alpha=alpha, during=during
+                )
             )
         return layers
 
@@ -146,6 +150,8 @@ class Plane:
 
     def legend(self, *, held: bool = True, mistakes: bool = True, truth: bool = True) -> Text:
         entries: list[Text] = [class_name(c, self.data.shown_classes) for c in range(self.data.n_classes)]
+        if self.data.label.name != "label":
+            entries.insert(0, inside("b", f"{self.data.label.name}:", css="class-name"))
         if held and len(self.data.held):
             entries.append(if_on(HELD_POINTS, key("hollow", "validation")))
         if mistakes:

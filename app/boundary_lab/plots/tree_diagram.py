@@ -14,11 +14,11 @@ from boundary_lab.picture.page import Axis, Numbers, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, figure
 from boundary_lab.plots.counts import count_bars
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
-from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS, lay_out
+from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS, lay_out, widened
 
 LEAST_WIDTH = 3.6  # in question boxes, so that a small tree's boxes are not huge
 MOST_LISTED = 100
-PIXELS_A_LETTER, MOST_LETTERS = 6.0, 24
+PIXELS_A_LETTER, MOST_LETTERS, LETTERS_IN_A_BOX = 6.0, 24, 12
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,14 @@ def _lay_out_frames(frames: TreeFrames, focus: Ints) -> _Nodes:
         height = min(0.155, 0.98 / (1.55 * levels + 1))
         step = min(0.31, (0.98 - height) / max(levels, 1))
         row_of = {p.node: len(rows) + i for i, p in enumerate(placed)}
-        for p in placed:
+        widths = widened(placed, lambda node: len(frames.words.question(node)) / LETTERS_IN_A_BOX, 0.5 / unit)
+        for p, width in zip(placed, widths, strict=True):
             folded = (
                 leaves_before[last[p.node] + 1] - leaves_before[number[p.node]] if asks[p.node] and not p.is_open else 0
             )
             x, above = 0.5 + (p.x - (left + right) / 2) * unit, row_of.get(int(tree.parent[p.node]), -1)
             rows.append(
-                (frame, p.node, x, 0.99 - p.level * step, p.width * unit, height, above, p.is_open, folded, p.more)
+                (frame, p.node, x, 0.99 - p.level * step, width * unit, height, above, p.is_open, folded, p.more)
             )
     return _Nodes(*map(np.array, zip(*rows, strict=True)))
 
@@ -202,7 +203,7 @@ def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
     """Says so when the diagram is not the whole tree."""
     roots = nodes.node[nodes.above < 0].tolist()
     folds = np.bincount(nodes.frame, nodes.folded + nodes.more) > 0
-    cap = f"Drawn to {MOST_LEVELS} levels and {MOST_ENDS} ends. Dashed boxes are folded."
+    cap = f"Dashed boxes are folded, to fit {MOST_LEVELS} levels and {MOST_ENDS} ends."
     titles: list[Text] = [
         [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="")]
         if root

@@ -1,6 +1,7 @@
 """Where a tree's nodes go in a diagram, and which subtrees fold so that labels keep their room."""
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from boundary_lab.ml.arrays import Bools
@@ -9,6 +10,7 @@ from boundary_lab.ml.tree import Tree
 MOST_LEVELS = 6  # of questions
 MOST_ENDS = 10  # leaves and folded subtrees
 QUESTION_WIDTH, END_WIDTH, GAP = 1.0, 0.56, 0.07
+WIDEST = 1.8
 
 Outline = list[tuple[float, float]]  # a subtree's left and right edge at each level
 
@@ -30,6 +32,18 @@ def lay_out(tree: Tree, asks: Bools, chosen: int) -> list[Placed]:
     if line and line[-1] not in opened:
         opened = _open(tree, asks, line[-1:])
     return _place(tree, min(opened, default=0), opened)[0]
+
+
+def widened(placed: list[Placed], wanted: Callable[[int], float], half_frame: float) -> list[float]:
+    """Each box's width. A long question takes up to half of the gap to its neighbours, inside the frame."""
+    middle = (min(p.x - p.width / 2 for p in placed) + max(p.x + p.width / 2 for p in placed)) / 2
+    widths = []
+    for p in placed:
+        beside = [other for other in placed if other.level == p.level and other is not p]
+        gap = min((abs(p.x - other.x) - (p.width + other.width) / 2 - GAP for other in beside), default=WIDEST)
+        room = min(p.width + gap, 2 * (half_frame - abs(p.x - middle)) - GAP, WIDEST)
+        widths.append(max(p.width, min(wanted(p.node), room)) if p.is_open else p.width)
+    return widths
 
 
 def _drawn_children(tree: Tree, node: int) -> range:

@@ -13,7 +13,7 @@ from panel.io.state import set_curdoc
 
 from boundary_lab.controls import data_tiles
 from boundary_lab.datasets.table import MOST_BYTES
-from boundary_lab.links import LONGEST_QUERY, OWN, harmless_settings, is_private, link_fields
+from boundary_lab.links import LONGEST_LINK, LONGEST_QUERY, OWN, harmless_settings, is_private, link_fields
 from boundary_lab.pages.document import template, variables
 from boundary_lab.registry import VIEWS
 from boundary_lab.shell.visitor import Visitor, start_sheets
@@ -53,6 +53,7 @@ def _facts(own_server: bool) -> Markup:
         "harmless": harmless_settings(),
         "own": OWN,
         "mostBytes": MOST_BYTES,
+        "longestLink": LONGEST_LINK,
         "longestQuery": LONGEST_QUERY,
         "servesExports": own_server,
     }

@@ -69,8 +69,10 @@ function openDataPicker() {
     return tile;
   });
   const own = button("Use your own data", () => change({ view: "data" }), { class: "primary" });
+  const { lastOwn } = live;
+  const back = lastOwn?.name && !page.sheet.private && button(`Back to ${lastOwn.name}`, () => askToChange({ state: { ...lastOwn.state, view: page.sheet.view } }));
   const sampling = controls.filter(({ name }) => name === "rows" || name === "noise").map((control) => controlField(control));
-  const content = el("div", {}, el("div", { class: "tiles" }, tiles), el("div", { class: "buttons" }, own, sampling, generated && anotherSample()));
+  const content = el("div", {}, el("div", { class: "tiles" }, tiles), el("div", { class: "buttons" }, own, back, sampling, generated && anotherSample()));
   content.addEventListener("click", ({ target }) => target.closest("button") && byId("dialog").close());
   openDialog("Choose data", content);
 }

@@ -11,7 +11,7 @@ class PlotBlock {
     const under = el("div", { "aria-hidden": "true", inert: true });
     this.holder = el("div", { class: "frame" }, under, this.canvas);
     this.scroller = el("div", { class: "scroller" }, this.holder);
-    this.element = el("figure", { class: "plot" }, this.title, this.scroller, this.description, this.caption);
+    this.element = el("figure", { class: "plot" }, this.title, this.scroller, el("p", { class: "scroll-hint", "aria-hidden": "true" }, "← scroll sideways →"), this.description, this.caption);
     this.axes = axesJson && new Axes(under, axesJson);
     this.watcher = new ResizeObserver(() => this.layOut());
     this.watcher.observe(this.holder);
@@ -42,6 +42,7 @@ class PlotBlock {
     const key = [width, height, devicePixelRatio, palette.version].join();
     if (key === this.laidOut || !width || !height) return;
     this.laidOut = key;
+    this.element.classList.toggle("wide", width > this.scroller.clientWidth + 1);
     this.scroller.scrollLeft = (width - this.scroller.clientWidth) / 2;
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);

@@ -11,7 +11,8 @@ function showSurroundings(sheet) {
   setReadout(byId("sentence"), picture.sentence, { steady: true });
   setReadout(byId("actions"), picture.actions);
   setReadout(byId("legend"), picture.legend);
-  byId("notes").textContent = [...sheet.notes, picture.conventions, sheet.credit].filter(Boolean).join(" ");
+  const notes = [...sheet.notes, picture.conventions, sheet.credit].filter(Boolean).join(" ");
+  refill(byId("notes"), [el("span", { class: "for-the-author" }, sheet.reading_notes.map((note) => `${note} `)), notes]);
   byId("notes").tabIndex = byId("notes").scrollHeight > byId("notes").clientHeight ? 0 : -1;
   showFolds(picture);
   showTour(sheet.step);
@@ -32,6 +33,8 @@ function showFolds(picture, open = document.querySelector(".fold")?.dataset.titl
 }
 
 function showNumbers() {
+  const hidden = page.sheet.picture.toggles.find(({ name, key }) => key && name !== "regions" && !frameOf(name));
+  if (hidden) return openDialog("The numbers are hidden too", el("p", {}, `They would give away what “${hidden.label}” hides. Press ${hidden.key.toUpperCase()} to reveal it.`), "narrow");
   const tables = plotBlocks().map(({ plot, description }) => {
     const head = el("tr", {}, plot.numbers.map(([heading]) => el("th", { scope: "col" }, heading)));
     const rows = plot.numbers[0][1].map((_, row) => el("tr", {}, plot.numbers.map(([, cells]) => el("td", {}, cells[row]))));
@@ -49,7 +52,7 @@ function showTour(step) {
     el("p", { "aria-live": "polite" }, el("b", {}, `${step.number} of ${step.of}. `), step.text),
     go("Previous", -1),
     go("Next step", 1, "primary"),
-    LIVE && button("Leave", () => change({ tour: "", step: "" }), { class: "link" }),
+    LIVE && button("Leave", leaveTour, { class: "link" }),
   ]);
 }
 
@@ -77,6 +80,7 @@ function isOn(toggle) {
 }
 
 function flip(toggle) {
+  if (toggle.hiding_sets && isOn(toggle)) change(toggle.hiding_sets);
   const setting = toggle.on ? "hide" : "show";
   const names = namesIn(page.look[setting]);
   change({ [setting]: (names.includes(toggle.name) ? names.filter((name) => name !== toggle.name) : [...names, toggle.name]).join() });

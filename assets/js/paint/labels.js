@@ -43,7 +43,7 @@ function crosses([x0, y0, x1, y1], box) {
 function freePlace(box, xs, frame, { taken, lines }) {
   const [highest, lowest] = [frame.top + box.height / 2, frame.top + frame.height - box.height / 2];
   const wanted = Math.max(highest, Math.min(lowest, box.y));
-  for (const [steps, avoided] of [[11, lines], [40, []]]) {
+  for (const [steps, avoided] of [[17, lines], [40, []]]) {
     for (const x of xs) {
       for (let step = 0; step < steps; step++) {
         const tried = { ...box, x, y: wanted + (step % 2 ? 1 : -1) * Math.ceil(step / 2) * (box.height / 4) };

@@ -138,7 +138,7 @@ def _pairs(result: Result) -> Text:
 
 VIEW = View(
     name="data",
-    title="Your data",
+    title="How the table was read",
     menu="Your data",
     topic="own",
     settings=Settings,

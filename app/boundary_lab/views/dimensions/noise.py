@@ -76,7 +76,6 @@ def _tally(result: Result, noise: Noise) -> Text:
         votes = np.bincount(result.sample.train.y[near])
         leading = np.sort(np.argsort(-votes, kind="stable")[:MOST_CLASSES_TALLIED])
         names = result.data.shown_classes
-        frames.append(
-            [html("<span><b>{}</b> for {} </span>", votes[c], class_name(c, names)) for c in leading if votes[c]]
-        )
+        tally = [*((votes[c], class_name(c, names)) for c in leading), (votes.sum() - votes[leading].sum(), "others")]
+        frames.append([html("<span><b>{}</b> for {} </span>", n, name) for n, name in tally if n])
     return [inside("span", f"The {count(noise.k, 'neighbour')} in d dimensions: "), Pick("d", frames)]

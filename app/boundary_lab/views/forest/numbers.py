@@ -45,7 +45,7 @@ class Settings(TreeSettings):
         default=None,
         bounds=(1, SAMPLES),
         label="",
-        doc="Which slightly changed sample is shown. Default: one that changes the first question, if any does.",
+        doc="Which slightly changed sample is shown. Default: the one that changes the first question most.",
     )
 
 
@@ -137,7 +137,8 @@ def _instability(settings: Settings, data: Dataset, single: Tree) -> Instability
     trees = [grow_many(data.examples, single.rules, [order[dropped:]])[0] for order in orders]
     new_root = np.array([_root(tree) != _root(single) for tree in trees])
     new_feature = np.array([tree.feature[0] != single.feature[0] for tree in trees])
-    frame = (settings.changed_sample or 1 + int(np.argmax(new_root.astype(int) + new_feature))) - 1
+    moved = [abs(int(tree.rows[1:2].sum()) + dropped / 2 - int(single.rows[1:2].sum())) / rows for tree in trees]
+    frame = (settings.changed_sample or 1 + int(np.argmax(new_root * (1 + new_feature + np.array(moved))))) - 1
     return Instability(settings, data, single, trees, [order[:dropped] for order in orders], new_root, frame)
 
 

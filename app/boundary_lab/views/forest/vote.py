@@ -95,7 +95,10 @@ def _errors(forest: Forest) -> Plot:
     data, scores, revealed = forest.data, forest.scores, [while_on(VALIDATION)]
     axis = log_axis(1, int(forest.sizes[-1]), "trees")
     out_of_bag = forest.oob_wrong / np.where(forest.oob_rows, forest.oob_rows, np.nan)
-    curves = [Curve("training", scores.train_error, "train"), Curve("out-of-bag", out_of_bag, "accent", (6, 3))]
+    curves = [
+        Curve("training", scores.train_error, "train"),
+        Curve("out-of-bag", out_of_bag, "accent", (6, 3), revealed),
+    ]
     behind: list[Layer] = []
     alone = (held_mistakes(forest.single, data) or 0) / max(len(data.held), 1)
     if scores.held_error is not None:

@@ -10,7 +10,7 @@ from boundary_lab.ml.validation import confusion
 from boundary_lab.picture.dials import REGIONS, VALIDATION, at, one_each
 from boundary_lab.picture.layers import Labels, Layer, Paths, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, button, count, inside, percent
+from boundary_lab.picture.text import Pick, Text, button, count, if_on, inside, percent
 from boundary_lab.plots import resamples
 from boundary_lab.plots.curves import error_axis, level, log_axis
 from boundary_lab.plots.errors import choose_button, confusion_table, error_plot, error_sentence, verdict_on_best
@@ -101,11 +101,8 @@ def _confusion(fit: KnnFit) -> Card:
         if len(data.held)
         else (data.train, fit.train_predicted, "Training rows")
     )
-    return Card(
-        "confusion",
-        confusion_table("k", confusion(rows.y, predicted, data.n_classes), data.shown_classes, name),
-        "Confusion matrix",
-    )
+    table = confusion_table("k", confusion(rows.y, predicted, data.n_classes), data.shown_classes, name)
+    return Card("confusion", if_on(VALIDATION, table, "Hidden with the validation error."), "Confusion matrix")
 
 
 def _voronoi(model: Knn, plane: Plane) -> list[Layer]:

@@ -104,7 +104,9 @@ class Far:
         )
 
     def _sentence(self) -> Text:
-        opening = 'Five correct points tilt <b class="accent">least squares</b> by <b>{}</b>, and it makes <b>{}</b>'
+        # On data that no line suits, least squares may have had the five on its wrong side all along.
+        five = "Five correct points" if (self.scores_before > 0).all() else "Five far points"
+        opening = five + ' tilt <b class="accent">least squares</b> by <b>{}</b>, and it makes <b>{}</b>'
         frames = [
             html(opening, _degrees(tilt), count(wrong, "mistake") if wrong else "no mistakes")
             for tilt, wrong in zip(self.tilts.tolist(), self.wrong.tolist(), strict=True)

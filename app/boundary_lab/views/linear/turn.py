@@ -156,7 +156,7 @@ class Turn:
         found = " found" * self.problem.settings.intercept
         caption = (
             f"Ringed: the lowest step{found} ({figure(float(angles[self.lowest]), 4)}°, {wrong}) and least squares "
-            f"({figure(least)}°). The staircase has no slope to follow, "
+            f"({figure(round(least, 1) % 360, 4)}°). The staircase has no slope to follow, "
             "and in general finding its lowest step is NP-hard."
         )
         x = Axis(-8, 368, "angle of w", "named", {angle: f"{angle}°" for angle in range(0, 361, 90)})
@@ -170,7 +170,7 @@ class Turn:
         score, rows = "wᵀx + b" if self.problem.settings.intercept else "wᵀx", self.scores.n_train
         steps = [f"{n:,}/{rows:,} = {n / rows:.3f}" for n in self.scores.train_wrong.tolist()]
         smooth = [
-            html("<b>{}</b> at the best length, {}", f"{loss:.3f}", figure(length, 2))
+            html("<b>{}</b> with w scaled to its best length ({})", f"{loss:.3f}", figure(length, 2))
             for loss, length in zip(self.squared.tolist(), self.lengths.tolist(), strict=True)
         ]
         zero_one = html('<b class="train">0-1 loss</b> = share of points with sign({}) ≠ y = ', score)

@@ -17,7 +17,7 @@ VIEW = View(
     siblings=siblings,
     data="wave",
     label="measurement",
-    controls=("data", "features"),
+    controls=("data", "label", "features"),
     unused=("ties", "criterion", "purity", "rank"),
     about_the_rows=("node",),
 )

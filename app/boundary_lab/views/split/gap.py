@@ -161,6 +161,8 @@ def bars_plot(sweep: Sweep) -> Plot:
                 dx=8,
                 color="accent",
                 bold=True,
+                flip=False,
+                fit=0.35,
                 during=during,
             ),
         ]

@@ -16,6 +16,7 @@ from boundary_lab.ml.growing import best_candidate, candidates, grow, usable
 from boundary_lab.ml.impurity import TIE, gain_ratio, impurity
 from boundary_lab.ml.splits import Candidates, TreeRules
 from boundary_lab.ml.tree import Tree
+from boundary_lab.picture.dials import BEST
 from boundary_lab.settings.shared import GrowthSettings, NodeSettings
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
@@ -104,9 +105,14 @@ def compute(settings: Settings, data: Dataset) -> Result:
     number = node_at(tree, data, path)
     inside = np.flatnonzero(tree.leaf_of(data.train.x, tree.to_depth(int(tree.depth[number]))) == number)
     node = Node(_against_the_rest(data, settings.versus), rules, tree, number, inside)
-    best_feature = node.ranking[0][0] if node.ranking else 0
+    best_feature = node.ranking[0][0] if node.ranking and not _is_guessing(settings) else 0
     feature = best_feature if settings.feature is None else data.feature_number(settings.feature, "feature")
     return Result(settings, node, data, feature, _question(node, feature, settings))
+
+
+def _is_guessing(settings: Settings) -> bool:
+    """With the best split hidden, the picture must not open on it."""
+    return BEST.name in (settings.hide or ())
 
 
 def _against_the_rest(data: Dataset, versus: str | None) -> Dataset:
@@ -134,6 +140,8 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
             raise out_of_range("subset", written(settings.subset), wanted)
         return node.ask(feature, np.array([about.values.index(value) for value in settings.subset]))
     best = node.best_of_each[feature]
+    if best is not None and _is_guessing(settings):
+        best = 0
     return None if best is None else node.candidates[feature][[best]]
 
 

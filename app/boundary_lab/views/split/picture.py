@@ -1,6 +1,7 @@
 """The split view's picture, and its readouts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,9 +43,12 @@ def draw(result: Result) -> Picture:
             Card("sums", _sums(sweep)),
             Card("ranking", [_ranking(node), _versus(result)]),
         ]
-        layout = Layout(["plane gap gap", "gain sums ranking"], "11fr 8fr 5fr", "1fr minmax(0, 0.46fr)")
+        layout = Layout(
+            ["plane gap gap", "gain sums ranking"], "11fr 9fr 5.5fr", "minmax(0, 1fr) minmax(min-content, 0.46fr)"
+        )
+        start = {name: values[0] for name, values in sweep.slider().settings.items() if name != "feature"}
         toggles = [
-            BEST,
+            replace(BEST, hiding_sets=start),
             *([REGIONS] if not sweep.is_category else []),
             *(toggle for toggle, _ in overlays(node.rules.criterion) if has_chord),
         ]

@@ -61,7 +61,7 @@ class Sweep:
 
     def slider(self) -> Slider:
         total = len(self.node.candidates[self.feature])
-        hint = f"{len(self)} of {total:,} candidates" if total > len(self) else ""
+        hint = f"thinned from {total:,} candidates" if total > len(self) else ""
         return Slider(
             SLIDER, self.questions, self.frame, question_settings(self.node, self.feature, self.found), hint=hint
         )
@@ -72,7 +72,8 @@ def sweep_of(result: Result) -> Sweep | None:
     node, feature, question = result.node, result.feature, result.question
     every = node.candidates[feature]
     wanted = [i for f, i in [*node.ranking, (feature, node.best_of_each[feature])] if f == feature and i is not None]
-    spread = np.linspace(0, len(every) - 1, min(len(every), MOST_POSITIONS)).round()
+    positions = MOST_POSITIONS if len(every) > 1.5 * MOST_POSITIONS else len(every)
+    spread = np.linspace(0, len(every) - 1, positions).round()
     found = every[np.unique([*spread, *wanted]).astype(int)]
     if question is None:
         return Sweep(node, feature, found, 0) if len(found) else None
