@@ -1,7 +1,8 @@
 """Boundary Lab from a script or a notebook."""
 
 import html
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -42,9 +43,9 @@ def explore(view: str = "knn", data: Any = None, **settings: Any) -> Explorer:
     return Explorer(export_page(*_from_keywords(view, data, {"embed": True} | settings)))
 
 
-def report(view: str = "knn", data: Any = None, *, query: Sequence[Any] = (), **settings: Any) -> dict[str, Any]:
+def report(view: str = "knn", data: Any = None, *, query: Any = (), **settings: Any) -> dict[str, Any]:
     """The numbers of a view, as `boundary-lab report` prints them. `query` is a point, or a list of points."""
-    points = list(query)
+    points = list(query) if isinstance(query, Iterable) and not isinstance(query, str) else [query]
     if points and (isinstance(points[0], str) or not hasattr(points[0], "__len__")):
         points = [points]
     return study(*_from_keywords(view, data, settings)).report([list(point) for point in points])
@@ -57,7 +58,7 @@ def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -
     own_data, state = None, {}
     if isinstance(data, str) and data.lower() in CATALOGUE:
         state = {"data": data}
-    elif isinstance(data, str) and not Path(data).suffix and "/" not in data and not Path(data).exists():
+    elif isinstance(data, str) and not Path(data).suffix and "/" not in data and not os.path.lexists(data):
         raise Refusal(f"There is no file and no built-in data named {data}. Built in: {', '.join(CATALOGUE)}.")
     elif data is not None:
         own_data, state = open_data(data, "data")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -17,7 +17,7 @@ from boundary_lab.datasets.reading.tables import Hints
 from boundary_lab.datasets.saving import table_from_json
 from boundary_lab.datasets.selection import select
 from boundary_lab.datasets.source import Source
-from boundary_lab.datasets.table import MOST_CLASSES
+from boundary_lab.datasets.table import MOST_CLASSES, Table
 from boundary_lab.errors import Refusal, Unfit, listed, out_of_range, quoted
 from boundary_lab.registry import VIEWS, find_view
 from boundary_lab.settings.shared import FULL, PageSettings, Settings
@@ -151,7 +151,15 @@ def _source(settings: Settings, name: str | None, own: Own) -> Source:
         source = Source(table_from_json(unpack(settings.table or "", "table"), "table"))
     if own.validation is None:
         return source
-    return Source(source.table, own.validation.table(Hints(settings.header, settings.decimal)), credit=source.credit)
+    return Source(source.table, _validation_table(own.validation, source.table, hints), credit=source.credit)
+
+
+def _validation_table(given: OwnData, training: Table, hints: Hints) -> Table:
+    """Where it leaves room for doubt, it is read as the training table was."""
+    hints = Hints(hints.header, "comma" if training.has_decimal_commas and hints.decimal == "auto" else hints.decimal)
+    table = given.table(hints)
+    begins_with_data = all(name in column.values for name, column in zip(table.names, training.columns, strict=False))
+    return given.table(replace(hints, header="no")) if begins_with_data else table
 
 
 def _check_fit(view: View[Any, Any], data: Dataset) -> None:

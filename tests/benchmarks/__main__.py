@@ -15,6 +15,7 @@ from tests.support.lab import launch
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
 parser.add_argument("--views", nargs="*", default=list(VIEWS), help="to time through every way in. Default: all")
+parser.add_argument("--sizes", nargs="*", type=int, default=[200, 2_000, 20_000], help="the last is for awkward inputs")
 options = parser.parse_args()
 
 with sync_playwright() as playwright:
@@ -24,4 +25,4 @@ with sync_playwright() as playwright:
     )
     baseline_step = targets.run(browser, random)
     if options.views:
-        ways_in.run(browser, random, baseline_step, options.views)
+        ways_in.run(browser, random, baseline_step, options.views, options.sizes)

@@ -19,8 +19,8 @@ COLUMNS = ("View", "Rows", "Upload", "First paint", "Slider step", "Changed sett
 MORE_COLUMNS = ("Export", "Report", "Notebook", "Peak MB", "kB sent")
 
 
-def run(browser, random, baseline_step, views):
-    cases = [("moons", rows) for rows in (200, 2_000, 20_000)] + [(kind, 20_000) for kind in measure.KINDS[1:]]
+def run(browser, random, baseline_step, views, sizes):
+    cases = [("moons", rows) for rows in sizes] + [(kind, sizes[-1]) for kind in measure.KINDS[1:]]
     with Server() as server, tempfile.TemporaryDirectory() as folder:
         for kind, rows in cases:
             measure.heading(f"{kind}, {rows:,} rows (milliseconds)", *COLUMNS, *MORE_COLUMNS)

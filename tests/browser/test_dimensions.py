@@ -9,6 +9,6 @@ def test_an_export_slides_and_shows_every_effect(lab, tmp_path):
     lab.press("End", slider="d")
     expect(lab.sentence).to_contain_text("998 of noise")
     assert lab.pixels("histogram") != before
-    for effect, words in (("Cube", "side 0.63"), ("k-NN or tree", "and a tree"), ("Sheet", "flat sheet")):
+    for effect, words in (("Cube", "In 1,000 dimensions"), ("k-NN or tree", "and a tree"), ("Sheet", "flat sheet")):
         lab.button(effect).click()
         expect(lab.sentence).to_contain_text(words)

@@ -52,9 +52,9 @@ def test_descriptions_follow_the_slider_and_the_numbers_are_a_table(lab):
     curve = lab.open("view=knn&k=1").area("curve").locator("canvas")
     expect(curve).to_have_accessible_name("Error against k. Now: training 0%. validation 30%.")
     lab.press("ArrowRight").click("Numbers")
-    expect(lab.page.get_by_role("row", name="3 18% 21.5%")).to_be_visible()
+    expect(lab.page.get_by_role("row", name="3 11.5% 21.5%")).to_be_visible()
     lab.click("Close")
-    expect(curve).to_have_accessible_name("Error against k. Now: training 18%. validation 21.5%.")
+    expect(curve).to_have_accessible_name("Error against k. Now: training 11.5%. validation 21.5%.")
 
 
 def test_the_keyboard_pins_a_test_point_and_picks_a_node(lab):

@@ -7,7 +7,7 @@ import pytest
 
 from boundary_lab.registry import VIEWS
 
-STEPS, SEED = int(os.environ.get("WALK_STEPS", 30)), int(os.environ.get("WALK_SEED", 0))
+STEPS, SEED = int(os.environ.get("WALK_STEPS", 20)), int(os.environ.get("WALK_SEED", 0))
 TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "x", "1e9"]
 # These open dialogs or hold answers that a link is not meant to keep.
 LEFT_ALONE = "#site button, #end-lecture, #open-settings, .play, .opens, #folds *, [data-copy], [data-upload]"

@@ -40,7 +40,7 @@ def test_a_clicker_steps_through_a_shipped_tour(lab):
     assert {"tour": "tree", "step": str(len(steps) - 1), "data": "rectangles"}.items() <= lab.address.items()
     lab.button("Leave").click()
     expect(bar(lab)).to_be_hidden()
-    expect(lab.sentence).to_contain_text("every training point right")
+    expect(lab.button("Data: Moons")).to_be_visible()
 
 
 def test_an_instructors_own_tour_plays_offline(new_lab, write, tmp_path):

@@ -75,6 +75,16 @@ FORMS = {
     "row names from R": "\n".join(
         f'"{i}" {line}' if i else line for i, line in enumerate(CLEAN.replace(",", " ").splitlines())
     ),
+    "a title with as many cells as the header": "Biology 101, Lab 3, Fall\n" + CLEAN,
+    "comments": "# made by me, on monday, at home\n# units: m\n" + CLEAN,
+    "a header in a comment": "# " + CLEAN,
+    "a title with commas over aligned text": "Table 1: Sizes, weights, and kinds\n" + CLEAN.replace(",", "   "),
+    "spaces and tabs mixed": CLEAN.replace(",", " ").replace(" oak", "\toak").replace(" elm", "\telm"),
+    "spaces and decimal commas": SEMICOLONS.replace(";", " "),
+    "a total named in the label": CLEAN + "5.25,19550,Total\n",
+    "summaries and notes": CLEAN + "Mean,4887,\nSD,6900,\n\nNotes:\n1. Measured in May, by Parks, twice, badly\n",
+    "xlsx after a summary sheet": workbook([["Export", "Summary"], ["Sheet", "Trees"]], ROWS),
+    "xlsx with a side calculation": workbook([[*ROWS[0], None, "Mean"], [*ROWS[1], None, 1.3], *ROWS[2:]]),
     "header repeated": CLEAN.replace("-3", "size,weight,kind\n-3"),
     "xlsx": workbook(ROWS),
     "xlsx with numbers typed as text": workbook(
@@ -163,6 +173,41 @@ def test_a_header_of_numbers_is_still_a_header():
     assert list(read("2019,2020,kind\n1.5,2.5,a\n0.5,1.5,b\n2.5,0.1,a\n")) == ["2019", "2020", "kind"]
 
 
+@pytest.mark.parametrize("header", ["0,1,target", "450,550,kind", "100m,400m,kind"])
+def test_number_like_names_do_not_become_a_row(header):
+    label = "01" if "target" in header else "ab"
+    assert list(read(header + "".join(f"\n{i}.5,{i * i}.25,{label[i % 2]}" for i in range(8)))) == header.split(",")
+
+
+def test_a_first_row_with_a_gap_or_slips_is_still_data():
+    assert read(",b\n2,a\n1,b\n5,a\n")["c2"] == ["b", "a", "b", "a"]
+    assert len(read("x,y,kind\n<0.1,<0.1,a\n" + "1.5,2,a\n2.5,4,b\n" * 3)["x"]) == 7
+
+
+def test_an_unnamed_row_of_sums_is_no_data():
+    assert read("id,x,kind\n1,1.5,0\n2,4,1\n3,5.5,1\n,11,2\n")["x"] == [1.5, 4, 5.5]
+
+
+def test_a_bare_number_among_thousands_is_pointed_out():
+    assert read("pay,kind\n50k,a\n60k,b\n45000,a\n70k,b\n")["pay"] == [50, 60, None, 70]
+
+
+def test_merged_class_cells_fill_their_rows_and_keep_their_names(write):
+    book, saved = (
+        openpyxl.load_workbook(io.BytesIO(workbook([["x", "kind"], [1.5, 1.125], [4], [7, 2], [9]]))),
+        io.BytesIO(),
+    )
+    book["S0"].merge_cells("B2:B3")
+    book["S0"].merge_cells("B4:B5")
+    book.save(saved)
+    assert report("data", write(saved.getvalue()))["data"]["classes"] == {"1.125": 2, "2": 2}
+
+
+def test_a_validation_file_is_read_with_the_training_files_decimal_mark(write):
+    held = write("size;weight;kind\n1;15.123;oak\n", "held.csv")
+    assert report("knn", write(SEMICOLONS), validation=held, k=1, scale="none")["curve"][0]["validation_wrong"] == 0
+
+
 def test_in_a_semicolon_file_a_lone_comma_is_the_decimal_mark():
     assert read("x;kind\n1,200;a\n2,500;b\n")["x"] == [1.2, 2.5]
 
@@ -215,6 +260,7 @@ def expands_hugely():
         (lambda: "", "empty"),
         (lambda: "x,y,kind\n", "no rows"),
         (lambda: CLEAN.replace("950", "9,50"), "Row 3 has 4 cells"),
+        (lambda: "income,age,buys\n45,000,34,yes\n52,500,45,no\n38,250,29,yes\n", "Row 2 has 4 cells"),
         (lambda: CLEAN.replace("950", '"950'), "Row 3 has a quotation mark"),
         (lambda: CLEAN.replace("elm", '"elm', 1), "Row 3 has a quotation mark"),
         (lambda: FORMS["aligned"].replace("950", "   "), "Row 3 has 2 cells"),

@@ -33,8 +33,9 @@ def test_every_k_agrees_with_scikit_learn(seed, metric, scale, weights, features
         oracle = KNeighborsClassifier(k, weights=WEIGHTS[weights], metric=metric, algorithm="brute").fit(
             scaler.transform(x), y
         )
-        np.testing.assert_allclose(vote.shares()[frame].T, oracle.predict_proba(scaler.transform(queries)), atol=1e-7)
-        assert (vote.winner[frame] == oracle.predict_proba(scaler.transform(queries)).argmax(axis=1)).all()
+        shares = oracle.predict_proba(scaler.transform(queries))
+        np.testing.assert_allclose(vote.shares()[frame].T, shares, atol=1e-7)
+        assert (vote.winner[frame] == (shares >= shares.max(axis=1, keepdims=True) * (1 - 1e-12)).argmax(axis=1)).all()
 
 
 @given(

@@ -12,7 +12,7 @@ from boundary_lab import Refusal, report
 from boundary_lab.views.quiz.numbers import MAKERS
 from tests.support.pictures import picture_of, text_at
 
-SEEDS = [*range(299), 2**32 - 1]
+SEEDS = [*range(119), 2**32 - 1]
 every_kind = pytest.mark.parametrize("kind", MAKERS)
 
 

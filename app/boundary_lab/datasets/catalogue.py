@@ -111,7 +111,7 @@ CATALOGUE = {
         "Diagonal",
         "Easy for a line, a staircase for a tree.",
         generators.DIAGONAL,
-        offset=88,
+        offset=40,
         rows=300,
         noise=0.04,
         k=9,

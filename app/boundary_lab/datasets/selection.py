@@ -89,8 +89,9 @@ def _choose_features(table: Table, label: Column, wanted: list[str] | None) -> l
 
 
 def _counterpart(column: Column, table: Table, held: Table) -> Column:
-    """The same column in the validation file: by position if that has no header, and else by name."""
-    unnamed = held.names == [f"c{i}" for i in range(1, len(table.columns) + 1)]
+    """The same column in the validation file: by position if either has no header, and else by name."""
+    numbered = [f"c{i}" for i in range(1, len(table.columns) + 1)]
+    unnamed = len(held.columns) == len(numbered) and numbered in (held.names, table.names)
     other = held.columns[table.names.index(column.name)] if unnamed else held.column(column.name)
     if other.doubt:
         raise Refusal(other.doubt)

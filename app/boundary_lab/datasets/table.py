@@ -1,7 +1,7 @@
 """A table as it was read or generated, before a label and features are chosen."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -74,7 +74,8 @@ class Table:
     name: str
     columns: Sequence[Column]
     notes: Sequence[str] = ()  # how it was read
-    sheets: Sequence[str] = field(default=())
+    sheets: Sequence[str] = ()
+    has_decimal_commas: bool = False
 
     def __post_init__(self) -> None:
         check_size(len(self), len(self.columns))

@@ -14,7 +14,7 @@ from boundary_lab.settings.shared import KnnSettings
 
 K_CAP = 101
 USUAL_K = 5
-LARGEST_FOLD_K = 1_000
+LARGEST_FOLD_K, LARGEST_WEIGHTED_K = 1_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,12 @@ def fit_knn(data: Dataset, settings: KnnSettings, folds: int = 0) -> KnnFit:
     fold_of = deal(data, folds, settings.seed)
     most = len(train) if fold_of is None else len(train) - int(np.bincount(fold_of).max())
     k = chosen_k(settings.k or min(USUAL_K, most), len(train))
-    # In a fold, the last k is nearly but not quite every row, and that needs every pair put in order.
-    ks = offered_ks(k, K_CAP if fold_of is not None and most > LARGEST_FOLD_K else most)
+    # In a fold, the last k is nearly but not quite every row, which needs every pair put in order.
+    # With weights, even k = n needs every pair measured.
+    too_slow = most > (
+        LARGEST_FOLD_K if fold_of is not None else np.inf if settings.weights == "uniform" else LARGEST_WEIGHTED_K
+    )
+    ks = offered_ks(k, K_CAP if too_slow else most)
 
     def fitted(rows: Rows) -> Knn:
         return Knn(rows.x, rows.y, data.n_classes, settings.knn_rules())

@@ -196,7 +196,8 @@ def _least_width(frames: TreeFrames, nodes: _Nodes) -> Text:
     letters = np.array([min(len(frames.words.question(node)), MOST_LETTERS) for node in asking.node.tolist()])
     widths = np.zeros(frames.count)
     np.maximum.at(widths, asking.frame, PIXELS_A_LETTER * letters / asking.width)
-    return Pick(frames.slider, [f"{width:.0f}" for width in widths])
+    texts = [f"{width:.0f}" for width in widths]
+    return Pick(frames.slider, texts) if len(set(texts)) > 1 else texts[0]
 
 
 def _title(frames: TreeFrames, nodes: _Nodes) -> Text:

@@ -74,7 +74,7 @@ class DataSettings(Model):
         default="auto", label="Decimal mark", doc="Settles whether a file's 1,234 is above 1000 or below 2."
     )
     sheet: str | None = Field(
-        default=None, label="Sheet", doc="A workbook's sheet. Default: the first that holds a table."
+        default=None, label="Sheet", doc="A workbook's sheet. Default: the first that holds data."
     )
     table: str | None = Field(default=None, label="", doc="A small table, packed into a link by Share.")
     edits: str | None = Field(default=None, label="", doc="Points added, moved, relabelled or deleted, packed.")

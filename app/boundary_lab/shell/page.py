@@ -31,6 +31,8 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
     job = None if is_private(state) else start_sheets(state, {})
     packed = _if_ready_soon(job) if job else ""
     Visitor(document, job)
+    # The page reconnects by itself, with a new session. Bokeh's own way stops working when its token expires.
+    document.config.update(reconnect_session=False, notify_connection_status=False)
     document.template = template("page.html")
     document.template_variables.update(
         variables(packed, live=True, links={name: f"?view={name}" for name in VIEWS}),

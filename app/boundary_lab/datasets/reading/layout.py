@@ -1,20 +1,24 @@
 """Finding the table among the cells: titles above it, its header, and totals or sources below it."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from boundary_lab.datasets.reading.cells import Grid
-from boundary_lab.datasets.reading.numbers import FILLERS, is_missing, is_number, mostly_numbers
+from boundary_lab.datasets.reading.numbers import is_missing, is_number
+from boundary_lab.datasets.reading.shape import TOP, Shape
 from boundary_lab.errors import Refusal, quoted
 from boundary_lab.ml.arrays import Array, Bools, Ints
 
 Header = Literal["auto", "yes", "no"]
 
-TOP = 40  # the header is looked for in this many rows
-SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|moyenne):?", re.IGNORECASE)
+SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|moyenne|median|sd|std|min|max):?", re.IGNORECASE)
+FOOTNOTE = re.compile(r"(sources?|notes?|quelle) ?:", re.IGNORECASE)
+PLAIN_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*")
+MOST_SKIPS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -25,165 +29,124 @@ class Layout:
     notes: list[str]
 
 
-def find_table(grid: Grid, header: Header) -> Layout:
-    cells = _without_repeated_tabs(grid)
-    shape = _Shape(cells, grid)
-    header_row, start = shape.find_header(header)
-    keep = np.arange(len(cells)) >= start
-    stop = shape.find_end(start)
+def find_table(whole: Grid, header: Header) -> Layout:
+    stop = _before_the_footer(whole)
+    grid = replace(whole, cells=whole.cells[:stop], lines=whole.lines[:stop], widths=whole.widths[:stop])
+    shape = Shape(grid)
+    header_row, start = _find_header(shape, header)
+    keep = np.arange(stop) >= start
+    while stop > start + 1 and _is_a_remark(shape, stop - 1):
+        stop -= 1
     keep[stop:] = False
     if header_row is not None:
-        keep[_copies(cells, header_row)] = False
+        keep[shape.copies(header_row)] = False
     if not keep.any():
         raise Refusal("The table has a header but no rows.", "data")
-    skipped = [row for row in np.flatnonzero(~keep).tolist() if row != header_row]
-    notes = [f"Row {grid.lines[row]} is not data and was skipped: {_begins(cells[row])}." for row in skipped[:4]]
-    notes += [f"{len(skipped) - 4} more such rows were skipped."] if len(skipped) > 4 else []
 
-    names = None if header_row is None else cells[header_row].tolist()
-    usual = int(np.bincount(grid.widths[keep]).argmax())
-    if names and grid.widths[header_row] == usual - 1 and shape.dense[usual - 1]:
-        names = ["", *names[:-1]]  # R leaves out the name of its column of row names
-    if cells is grid.cells:
-        _check_widths(grid, keep, shape.filled, max(usual, 0 if header_row is None else grid.widths[header_row]))
+    names, width, notes = None, int(np.bincount(grid.widths[keep]).argmax()), []
+    if header_row is not None:
+        names, named = grid.cells[header_row].tolist(), int(grid.widths[header_row])
+        if named == width - 1 and shape.dense[width - 1] and _are_row_names(grid.cells[keep, 0], grid.separator):
+            names = ["", *names[:-1]]
+            notes.append("The header is one name short, so the first column was taken for row names.")
+        elif named < width and grid.separator == " " and header == "auto":
+            names = header_row = None  # a title with about as many words as there are columns
+        else:
+            width = named
+    _check_widths(grid, keep, shape.filled, width)
     if header_row is None and header == "auto":
         notes.append("The first row looks like data, so the columns are named c1, c2 and so on.")
-    elif header == "auto" and not shape.words_in(header_row or 0):
+    elif header_row is not None and header == "auto" and not shape.words_in(header_row):
         notes.append("The first row was taken to name the columns. If it is data, set header=no.")
 
-    used = np.asarray(shape.filled[keep].any(axis=0))
-    notes += [
-        f"{name} is empty and was left out." for name, kept in zip(names or [], used, strict=False) if name and not kept
+    skipped = [
+        row for row in [*np.flatnonzero(~keep).tolist(), *range(len(keep), len(whole.lines))] if row != header_row
     ]
-    columns = [cells[:, column][keep] for column in np.flatnonzero(used)]
+    used = _columns_in_use(shape, keep)
+    left_out = [name for name, kept in zip(names or [], used, strict=False) if name and not kept]
+    notes += [f"{name} is empty, or stands apart from the table, and was left out." for name in left_out]
     names = names and [name for name, kept in zip(names, used, strict=True) if kept]
-    return Layout(names, columns, grid.lines[keep], notes)
+    columns = [grid.cells[:, column][keep] for column in np.flatnonzero(used)]
+    return Layout(names, columns, grid.lines[keep], _skip_notes(whole, skipped) + notes)
 
 
-class _Shape:
-    """What the body of the table looks like, for telling other rows from it."""
-
-    def __init__(self, cells: Array, grid: Grid) -> None:
-        self.cells, self.grid = cells, grid
-        self.filled: Bools = cells != ""
-        lower = slice(min(len(cells) // 2, TOP), None)
-        self.dense: Bools = self.filled[lower].mean(axis=0) >= 0.5
-        self.sample = cells[lower][:: max(1, len(cells) // 400)]
-        self.numeric = np.array([mostly_numbers(column) for column in self.sample.T])
-
-    def find_header(self, header: Header) -> tuple[int | None, int]:
-        """The header's row, if there is one, and the first row of data."""
-        top = range(min(len(self.cells), TOP))
-        first_full = next((row for row in top if self._is_full(row)), 0)
-        if not self.numeric.any():
-            named = header == "yes" or (header == "auto" and not self._recurs(first_full, 0.5))
-            return (first_full, first_full + 1) if named else (None, first_full)
-        first_data = next((row for row in top if self._is_record(row)), top.stop)
-        candidates = [row for row in range(first_data) if self._names_columns(row)]
-        if candidates and header != "no":
-            # A units row, a row of group names and a wordy title all lose to the real header.
-            best = max(candidates, key=self._header_rank)
-            start = best + 1
-            while start in candidates and not self._has_digits(start):
-                start += 1
-            return best, start
-        if header == "yes" or (header == "auto" and first_data in top and self._has_number_names(first_data)):
-            return first_full, first_full + 1
-        return None, min(first_full, next((row for row in top if self._has_digits(row, alone=True)), 0))
-
-    def find_end(self, start: int) -> int:
-        """Where the data stops and totals or a source line begin."""
-        stop = len(self.cells)
-        while stop > max(start + 1, len(self.cells) - TOP) and self._is_footer(stop - 1):
-            stop -= 1
-        return stop
-
-    def _is_footer(self, row: int) -> bool:
-        first = int(self.filled[row].argmax())
-        text = self.cells[row, first]
-        if SUMMARY.fullmatch(text):
-            return int((self.cells[:, first] == text).sum()) == 1 and bool(self.numeric.any())
-        if self.grid.separator == " " and not self._is_full(row):
-            return not is_number(text) and self._after_gap(row)
-        alone = self.filled[row].sum() == 1 and self.dense.sum() > 1 and first <= self.dense.argmax()
-        return bool(alone and not is_number(text) and not is_missing(text) and not self._recurs(row, 1))
-
-    def _after_gap(self, row: int) -> bool:
-        return bool(row and self.grid.lines[row] > self.grid.lines[row - 1] + 1)
-
-    def _is_full(self, row: int) -> bool:
-        """As wide as the data, allowing for an index column without a name."""
-        count = int(self.dense.sum())
-        if self.grid.separator == " " and self.grid.widths[row] > count:
-            return False
-        return int(self.filled[row].sum()) >= (count - 1 if count > 2 else count)
-
-    def _is_record(self, row: int) -> bool:
-        """A complete row of data, and not a line such as "Rows, 344" in a block of details."""
-        details_end = next((r for r in range(row + 1, min(row + 10, len(self.cells))) if self._after_gap(r)), None)
-        if details_end and self.filled[row].sum() <= 2 and self._names_columns(details_end):
-            return False
-        return bool(self.filled[row, self.dense].all()) and not self._names_columns(row)
-
-    def words_in(self, row: int) -> int:
-        """How many of a row's cells are text where the table has numbers."""
-        cells = self.cells[row, self.numeric].tolist()
-        return sum(not (is_missing(cell) or cell in FILLERS or is_number(cell)) for cell in cells)
-
-    def _has_digits(self, row: int, *, alone: bool = False) -> bool:
-        cells = self.cells[row, self.numeric].tolist()
-        return any(map(is_number, cells)) and not (alone and self.words_in(row))
-
-    def _names_columns(self, row: int) -> bool:
-        cells = self.cells[row, self.numeric].tolist()
-        wide = 2 * self.filled[row].sum() > self.dense.sum() or (self.dense.sum() == 2 and not self.filled[row, 0])
-        if not wide or not self.words_in(row) or (self.grid.separator == " " and not self._is_full(row)):
-            return False
-        numbers = [cell for cell in cells if is_number(cell)]
-        if not numbers:
-            return not mostly_numbers(np.array(cells))  # numbers with units are data
-        whole = all(cell.isdigit() for cell in numbers)
-        texts = bool((self.dense & ~self.numeric).any())
-        return whole and not self._recurs(row, 0.01) and (texts or self.words_in(row) >= len(numbers))
-
-    def _header_rank(self, row: int) -> tuple[int, int, int]:
-        distinct = len(set(self.cells[row, self.dense].tolist()) - {""})
-        block = int(self.grid.lines[row]) - row
-        return distinct, block, row if self.grid.separator == " " else -row
-
-    def _recurs(self, row: int, share: float) -> bool:
-        """Whether at least this share of a row's texts come up again in their columns, as categories do."""
-        columns = np.flatnonzero(self.filled[row] & ~self.numeric)
-        again = sum(int((self.cells[:, column] == self.cells[row, column]).sum()) > 1 for column in columns)
-        return bool(len(columns)) and again >= share * len(columns)
-
-    def _has_number_names(self, row: int) -> bool:
-        """Columns named 0, 1, 2 or by year, above values of another kind."""
-        names = self.cells[row, self.numeric].tolist()
-        if not all(name.isascii() and name.isdigit() for name in names) or self._recurs(row, 0.01):
-            return False
-        steps = set(np.diff([int(name) for name in names]).tolist())
-        below = [cell for cell in self.sample[:, self.numeric].ravel().tolist() if is_number(cell)]
-        unlike = 2 * sum(not (cell.isdigit() and len(cell) == len(names[0])) for cell in below) > len(below)
-        counted = steps == {1} and int(names[0]) <= 1 and 2 * sum(not cell.isdigit() for cell in below) > len(below)
-        years = all(1800 <= int(name) <= 2200 for name in names) and len(steps) == 1 and 0 not in steps
-        return len(self.cells) > 3 and (counted or (years and unlike))
+def _find_header(shape: Shape, header: Header) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the first row of data."""
+    top = range(min(len(shape.cells), TOP))
+    first_full = next((row for row in top if shape.is_full(row)), 0)
+    if not shape.numeric.any():
+        recurs = shape.recurs(first_full)
+        named = header == "yes" or (header == "auto" and 2 * sum(recurs) < max(len(recurs), 1))
+        return (first_full, first_full + 1) if named else (None, first_full)
+    first_record = next((row for row in top if shape.is_record(row)), top.stop)
+    candidates = [row for row in range(first_record) if shape.names_columns(row)]
+    if candidates and header != "no":
+        best = max(candidates, key=shape.header_rank)
+        start = best + 1
+        while start in candidates and not shape.numbers_in(start):
+            start += 1
+        return best, start
+    if header == "yes":
+        return first_full, first_full + 1
+    # Data may begin with rows that have gaps.
+    with_data = (row for row in top if (shape.numbers_in(row) and not shape.words_in(row)) or any(shape.recurs(row)))
+    return None, min(first_full, next(with_data, 0))
 
 
-def _without_repeated_tabs(grid: Grid) -> Array:
-    """Text that was lined up with extra tabs: uneven rows that all hold the same number of values."""
-    if grid.separator != "\t" or np.ptp(grid.widths) == 0:
-        return grid.cells
-    filled = grid.cells != ""
-    counts = filled.sum(axis=1)
-    return grid.cells[filled].reshape(len(counts), -1) if np.ptp(counts) == 0 else grid.cells
+def _before_the_footer(grid: Grid) -> int:
+    """Where the data stops, and totals or notes begin."""
+    cells, total = grid.cells, len(grid.cells)
+    last_rows = range(max(2, total - TOP), total)
+    stop = next((row for row in last_rows if FOOTNOTE.match(next(filter(None, cells[row].tolist())))), total)
+    while stop > 2 and stop - 1 in last_rows:
+        texts = [(column, cell) for column, cell in enumerate(cells[stop - 1].tolist()) if cell and not is_number(cell)]
+        named = any(SUMMARY.fullmatch(cell) for _, cell in texts) and any(map(is_number, cells[stop - 1].tolist()))
+        if not (named or _adds_up(cells[:stop])) or any((cells[:, column] == cell).sum() > 1 for column, cell in texts):
+            break
+        stop -= 1
+    return stop
 
 
-def _copies(cells: Array, row: int) -> list[int]:
-    """Where the header stands again, as it does when files are joined."""
-    column = int(np.argmax(cells[row] != ""))
-    suspects = np.flatnonzero(cells[:, column] == cells[row, column])
-    return list(suspects[(cells[suspects] == cells[row]).all(axis=1)].tolist())
+def _adds_up(cells: Array) -> bool:
+    """Whether the last row has a blank where a name would be, and holds its columns' sums."""
+    if len(cells) < 5 or cells[-1, 0] or (cells[-4:-1, 0] == "").any():
+        return False
+    sums = cells[:, cells[-1] != ""].T.tolist()
+    columns = [[float(cell) for cell in column if PLAIN_NUMBER.fullmatch(cell)] for column in sums]
+    return all(len(column) > 3 and math.isclose(sum(column[:-1]), column[-1]) for column in columns) and any(
+        c[-1] for c in columns
+    )
+
+
+def _is_a_remark(shape: Shape, row: int) -> bool:
+    """A line of text under the table."""
+    first = int(shape.filled[row].argmax())
+    text = shape.cells[row, first]
+    if row < len(shape.cells) - TOP or is_number(text) or is_missing(text) or any(shape.recurs(row)):
+        return False
+    if shape.numeric.any() and shape.after_gap(row) and not shape.numbers_in(row):
+        return True
+    if shape.grid.separator == " ":
+        return shape.after_gap(row) and not shape.is_full(row)
+    return bool(shape.filled[row].sum() == 1 and shape.dense.sum() > 1 and first <= shape.dense.argmax())
+
+
+def _are_row_names(cells: Array, separator: str) -> bool:
+    """R leaves out the name of such a column. A number cut in two by its own comma must not pass for one."""
+    names = cells.tolist()
+    if len(set(names)) < len(names):
+        return False
+    if not all(name.isascii() and name.isdigit() for name in names):
+        return not any(map(is_number, names))
+    return separator != "," or set(map(int, names)) == set(range(1, len(names) + 1))
+
+
+def _columns_in_use(shape: Shape, keep: Bools) -> Bools:
+    """Those with values, but for a few cells of side calculation beyond an empty column."""
+    filled = shape.filled[keep].mean(axis=0)
+    past_the_table = np.arange(len(filled)) > max(np.flatnonzero(filled >= 0.5), default=len(filled))
+    apart = np.logical_or.accumulate(past_the_table & ~shape.filled.any(axis=0))
+    return np.asarray((filled > 0) & ~apart)
 
 
 def _check_widths(grid: Grid, keep: Bools, filled: Bools, width: int) -> None:
@@ -193,11 +156,14 @@ def _check_widths(grid: Grid, keep: Bools, filled: Bools, width: int) -> None:
         wrong |= keep & (grid.widths < np.bincount(grid.widths[keep]).argmax())
     if wrong.any():
         row = int(wrong.argmax())
-        cause = "A gap needs a ? in it" if grid.widths[row] < width else "A cell that holds the separator needs quotes"
-        raise Refusal(
-            f"Row {grid.lines[row]} has {grid.widths[row]} cells, and the table has {width} columns. {cause}.", "data"
-        )
+        cause = f"Row {grid.lines[row]} has {grid.widths[row]} cells, and the table has {width} columns."
+        cure = "A gap needs a ? in it." if grid.widths[row] < width else "A cell that holds the separator needs quotes."
+        raise Refusal(f"{cause} {cure}", "data")
 
 
-def _begins(row: Array) -> str:
-    return quoted(" ".join(filter(None, row.tolist()[:8])))
+def _skip_notes(grid: Grid, rows: list[int]) -> list[str]:
+    notes = [
+        f"Row {grid.lines[row]} is not data and was skipped: {quoted(' '.join(grid.cells[row].tolist()[:12]))}."
+        for row in rows[:MOST_SKIPS_NAMED]
+    ]
+    return notes + [f"{len(rows) - MOST_SKIPS_NAMED} more such rows were skipped."] * (len(rows) > MOST_SKIPS_NAMED)

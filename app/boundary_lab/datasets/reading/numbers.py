@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -30,6 +31,7 @@ WITH_MARK: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,' ]\d{3})+))(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?"),
 }
+MULTIPLES = ("%", "k", "K", "M", "B", "bn", "Mio")
 SAMPLE = 200
 
 
@@ -65,8 +67,8 @@ def mostly_numbers(cells: Array) -> bool:
 
 def marks_in(cells: Array, separator: str) -> set[Mark]:
     """The decimal marks that a column's numbers leave no doubt about."""
-    marked = cells[(np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)]
-    digits = [found["digits"] for cell in _sample(marked) if (found := _match(cell))]
+    marked = (cell for cell in chain(_sample(cells), cells.flat) if "," in cell or "." in cell)
+    digits = [found["digits"] for cell in islice(marked, SAMPLE) if (found := _match(cell))]
     return {mark for text in digits if (mark := _own_mark(text, separator))}
 
 
@@ -75,7 +77,7 @@ def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tup
     mark, doubt, notes = _choose_mark(name, cells, lines, spelling)
     numbers = _plain_numbers(cells, mark, spelling.separator)
     if numbers is not None:
-        return Column(name, numbers, np.where(np.isnan(numbers), "", cells), doubt), notes
+        return _column(name, numbers, cells, np.isnan(numbers), doubt, spelling), notes
     spellings = cells.tolist()
     matches = {cell: _match(cell) for cell in set(spellings)}
     units = Counter(_unit(found) for cell in spellings if (found := matches[cell]))
@@ -92,7 +94,17 @@ def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tup
         return Column(name, text=cells), [f"{name} was read as text, not numbers: {where}."] if where else []
     notes += [f"In {name}, {where}: that is not a number."] if where else []
     notes += [f"{name} was read without its {quoted(unit)}."] if unit else []
-    return Column(name, numbers, np.where(missing, "", cells), doubt), notes
+    spaced = next((cell for cell, found in matches.items() if found and " " in found["digits"]), None)
+    notes += [f"In {name}, the space in {spaced} was read as a thousands separator."] if spaced else []
+    return _column(name, numbers, cells, missing, doubt, spelling), notes
+
+
+def _column(name: str, numbers: Floats, cells: Array, missing: Bools, doubt: str, spelling: Spelling) -> Column:
+    cells[missing] = ""
+    column = Column(name, numbers, cells, doubt)
+    if spelling.separator == "" and not column.is_continuous:  # classes must not show what `unmistakable` added
+        cells[:] = [re.sub(r"(?<=\.\d{3})0$", "", cell) for cell in cells.tolist()]
+    return column
 
 
 def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Mark, str, list[str]]:
@@ -119,7 +131,7 @@ def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tu
         return (mark, "", [] if mark in signs else [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."])
     if signs == {","} and spelling.separator == "," and not known:
         return ".", "", [f"In {name}, {digits} was read as {digits[:-4]}{digits[-3:]}."]
-    if signs == {"."} and "," not in known and not (spelling.separator == ";" and _like_thousands(cells)):
+    if signs == {"."} and "," not in known and not (spelling.separator in (";", "\t") and _like_thousands(cells)):
         return ".", "", [f"In {name}, {digits} was read as a decimal."] if spelling.separator == ";" else []
     cause = f"In {name}, row {lines[row]} has {digits}, which is ambiguous: a decimal, or thousands?"
     message = f"{cause} Name the file's decimal mark with decimal=point or decimal=comma."
@@ -134,13 +146,15 @@ def _like_thousands(cells: Array) -> bool:
 
 def _plain_numbers(cells: Array, mark: Mark, separator: str) -> Floats | None:
     """The quick way, for a column that needs no more than its decimal mark changed."""
-    if (np.strings.find(cells, "_") >= 0).any() or (mark == "," and (np.strings.find(cells, ".") >= 0).any()):
+    joined = "\0".join(cells.tolist())  # one long string is searched and replaced far faster than many short ones
+    if "_" in joined or (mark == "," and "." in joined):
         return None
-    if mark == "," or separator == ";":
-        cells = np.strings.replace(cells, ",", ".")
+    spellings = (joined.replace(",", ".") if mark == "," or separator == ";" else joined).split("\0")
     try:
-        numbers = np.where((cells == "") | (cells == "?") | (cells == "NA"), "nan", cells).astype(float)
-    except (ValueError, RuntimeWarning):
+        numbers = np.array([np.nan if cell in ("", "?", "NA") else float(cell) for cell in spellings])
+    except ValueError:
+        return None
+    if len(numbers) != len(cells):
         return None
     numbers[np.isinf(numbers)] = np.nan
     return None if (np.abs(numbers) > LARGEST_NUMBER).any() or np.isnan(numbers).all() else numbers + 0.0
@@ -166,8 +180,8 @@ def _unit(found: re.Match[str]) -> str:
 
 
 def _value(found: re.Match[str] | None, unit: str, mark: Mark, separator: str) -> float:
-    # A bare number among percentages could be either 0.5% or 50%.
-    if found is None or (_unit(found) != unit and (_unit(found) or unit == "%")):
+    # A bare number among percentages could be either 0.5% or 50%, and likewise among thousands.
+    if found is None or (_unit(found) != unit and (_unit(found) or unit.endswith(MULTIPLES))):
         return np.nan
     mark = _own_mark(found["digits"], separator) or mark
     digits = re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".")

@@ -1,15 +1,16 @@
 """Tables from files, and from Python objects."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
-from boundary_lab.datasets.reading.cells import Grid, grid_of_bytes
+from boundary_lab.datasets.reading.cells import Grid
 from boundary_lab.datasets.reading.layout import Header, find_table
 from boundary_lab.datasets.reading.numbers import Mark, Spelling, marks_in, mostly_numbers, read_column, unmistakable
+from boundary_lab.datasets.reading.text import grid_of_text
+from boundary_lab.datasets.reading.workbook import grid_of_workbook, is_workbook
 from boundary_lab.datasets.table import TEXT, Column, Table, check_bytes, check_size, distinct_names
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Array, Ints
@@ -31,37 +32,31 @@ class Hints:
 
 def read_table(content: bytes, name: str, hints: Hints) -> Table:
     check_bytes(len(content), name)
-    return table_of_grid(grid_of_bytes(content, name, hints.sheet), name, hints.header, MARKS.get(hints.decimal))
+    grid = grid_of_workbook(content, name, hints.sheet) if is_workbook(content) else grid_of_text(content, name)
+    return table_of_grid(grid, name, hints.header, MARKS.get(hints.decimal))
 
 
 def table_of_grid(grid: Grid, name: str, header: Header, mark: Mark | None = None) -> Table:
     layout = find_table(grid, header)
     names, cells, notes = (layout.names or [""] * len(layout.columns), layout.columns, [*grid.notes, *layout.notes])
     separator, sheets = grid.separator, grid.sheets
-    del grid
     if layout.names and len(names) > 2 and UNNAMED.fullmatch(names[0]) and _is_index(cells[0]):
         names, cells = names[1:], cells[1:]
         notes.append("The unnamed first column only numbers the rows, and was left out.")
     check_size(len(layout.lines), len(cells))
-    columns, more_notes = _typed(distinct_names(names), cells, layout.lines, separator, mark)
-    return Table(name, columns, notes + more_notes, sheets)
+    columns, more_notes, marks = _typed(distinct_names(names), cells, layout.lines, separator, mark)
+    return Table(name, columns, notes + more_notes, sheets, has_decimal_commas=marks == {","})
 
 
 def table_of(data: Any, name: str) -> Table:
     """From a DataFrame, a mapping of columns, or a pair (X, y)."""
-    if isinstance(data, tuple) and len(data) == 2:
-        x, y = data
-        if hasattr(x, "columns"):
-            given = _named_columns(x)
-        else:
-            matrix = np.asarray(x)
-            given = [(f"x{i}", column) for i, column in enumerate(matrix.reshape(len(matrix), -1).T, 1)]
-        given.append((str(getattr(y, "name", None) or "label"), np.asarray(y).ravel()))
-    elif isinstance(data, Mapping) or hasattr(data, "columns"):
-        given = _named_columns(data)
-    else:
-        raise Refusal(f"{name} must be a built-in name, a path, a DataFrame or a pair (X, y).", "data")
-    lengths = {len(values) for _, values in given}
+    try:
+        given = _columns_of(data)
+        lengths = {len(values) for _, values in given}
+    except (TypeError, ValueError, AttributeError):
+        raise Refusal(
+            f"{name} must be a built-in name, a path, a DataFrame, or a pair (X, y) with even rows."
+        ) from None
     if len(lengths) != 1 or 0 in lengths:
         raise Refusal(f"{name} needs columns of one length, with a row or more: it has {sorted(lengths)}.", "data")
     check_size(max(lengths), len(given))
@@ -72,10 +67,21 @@ def table_of(data: Any, name: str) -> Table:
             columns.append(Column(title, np.where(np.abs(numbers) <= LARGEST_NUMBER, numbers + 0.0, np.nan)))
         else:
             cells = np.array([_spelled(value) for value in values], TEXT)
-            typed, more_notes = _typed([title], [cells], np.arange(1, len(cells) + 1), "", None)
+            typed, more_notes, _ = _typed([title], [cells], np.arange(1, len(cells) + 1), "", None)
             columns += typed
             notes += more_notes
     return Table(name, columns, notes)
+
+
+def _columns_of(data: Any) -> list[tuple[str, Array]]:
+    if not isinstance(data, tuple):
+        return _named_columns(data)
+    x, y = data
+    label = str(getattr(y, "name", None) or "label"), np.asarray(y).ravel()
+    if hasattr(x, "columns"):
+        return [*_named_columns(x), label]
+    matrix = np.asarray(x)
+    return [*((f"x{i}", column) for i, column in enumerate(matrix.reshape(len(matrix), -1).T, 1)), label]
 
 
 def _named_columns(frame: Any) -> list[tuple[str, Array]]:
@@ -95,7 +101,8 @@ def _is_index(cells: Array) -> bool:
 
 def _typed(
     names: list[str], cells: list[Array], lines: Ints, separator: str, forced: Mark | None
-) -> tuple[list[Column], list[str]]:
+) -> tuple[list[Column], list[str], frozenset[Mark]]:
+    """The columns, notes on them, and the decimal marks that they leave no doubt about."""
     numeric = [mostly_numbers(column) for column in cells]
     seen = [marks_in(column, separator) for column, numbers in zip(cells, numeric, strict=True) if numbers]
     spelling = Spelling(separator, forced, frozenset().union(*seen))
@@ -105,4 +112,4 @@ def _typed(
         typed, more_notes = read_column(name, column, lines, spelling) if numbers else (Column(name, text=column), [])
         columns.append(typed)
         notes += more_notes
-    return columns, notes
+    return columns, notes, spelling.seen
