@@ -17,6 +17,7 @@ parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="
 parser.add_argument("--views", nargs="*", default=list(VIEWS), help="to time through every way in. Default: all")
 parser.add_argument("--sizes", nargs="*", type=int, default=[200, 2_000, 20_000], help="the last is for awkward inputs")
 options = parser.parse_args()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would be timed compiling
 
 with sync_playwright() as playwright:
     browser, random = launch(playwright), np.random.default_rng(options.seed)

@@ -15,7 +15,7 @@
     document.body.offsetHeight;
     watch.painted.push(performance.now() - watch.started);
   };
-  for (const name of ["clearRect", "drawImage", "fill", "stroke"]) {
+  for (const name of ["clearRect", "drawImage", "fill", "fillRect", "stroke"]) {
     const draw = CanvasRenderingContext2D.prototype[name];
     CanvasRenderingContext2D.prototype[name] = function (...given) {
       if (!drawnOn.size) queueMicrotask(finish);

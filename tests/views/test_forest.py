@@ -14,7 +14,7 @@ def test_a_slightly_changed_sample_changes_the_root_and_the_predictions():
     shown = found["samples"][found["settings"]["changed_sample"] - 1]
     assert shown["left_out"] <= 0.05 * found["data"]["train"]
     assert shown["root"]["feature"] != found["single_tree"]["root"]["feature"]
-    assert f"disagree on {shown['disagreements']} points" in text_at(picture, picture.sentence)
+    assert f"disagree on {shown['disagreements']} of 300 points" in text_at(picture, picture.sentence)
     for frame, sample in enumerate(found["samples"]):
         assert ("becomes" in text_at(picture, picture.sentence, sample=frame)) == sample["new_root"]
 

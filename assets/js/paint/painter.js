@@ -5,16 +5,17 @@ function frameAt(left, top, width, height) {
   return { left, top, width, height, x: (share) => left + share * width, y: (share) => top + (1 - share) * height };
 }
 
-/** Rows that look alike are drawn as one path. */
-function inBatches(pen, layer, count, styleOf, trace) {
+/** Rows that look alike are drawn together. `quickly` may draw some as plain rectangles, and returns the rest. */
+function inBatches(pen, layer, count, styleOf, trace, quickly = (rows) => rows) {
   const batches = new Map();
   for (const row of rowsShowing(layer.during, count)) {
     const key = ofRow(layer.color, row) + "|" + ofRow(layer.width, row) + "|" + ofRow(layer.fill, row);
     batches.get(key)?.push(row) ?? batches.set(key, [row]);
   }
-  for (const rows of batches.values()) {
-    const color = ofRow(layer.color, rows[0]);
-    const style = { color: layer.ramp ? `rgb(${rampColor(color)})` : colorOf(color), alpha: layer.alpha, ...styleOf(rows[0]) };
+  for (const batch of batches.values()) {
+    const color = ofRow(layer.color, batch[0]);
+    const style = { color: layer.ramp ? `rgb(${rampColor(color)})` : colorOf(color), alpha: layer.alpha, ...styleOf(batch[0]) };
+    const rows = quickly(batch, style);
     // One huge path costs more than many small ones. Translucent fills must go together, or seams show.
     const step = layer.type === "Marks" ? 1 : style.fill ? rows.length : 16;
     for (let start = 0; start < rows.length; start += step) {
@@ -40,6 +41,28 @@ function traceMark(path, x, y, radius, shape) {
   path.closePath();
 }
 
+/** A tree's thousands of cuts and elbows are level or upright, and so are thin rectangles. Returns the other rows. */
+function paintUprightLines(pen, { x, y, starts }, frame, rows, { color, alpha, width, dash, fill }) {
+  if (dash.length || fill || !width) return rows;
+  const thickness = Math.max(1, Math.round(width * devicePixelRatio)) / devicePixelRatio;
+  const [lines, others] = [[], []];
+  for (const row of rows) {
+    const [start, end] = [starts[row], starts[row + 1] ?? x.length];
+    const isUpright = (i) => i >= end || x[i - 1] === x[i] || y[i - 1] === y[i];
+    if (end - start > 3 || !isUpright(start + 1) || !isUpright(start + 2)) {
+      others.push(row);
+      continue;
+    }
+    for (let i = start + 1; i < end; i++) {
+      const [x0, x1, y0, y1] = [frame.x(x[i - 1]), frame.x(x[i]), frame.y(y[i - 1]), frame.y(y[i])];
+      const [dx, dy] = x0 === x1 ? [thickness / 2, 0] : [0, thickness / 2];
+      lines.push([Math.min(x0, x1) - dx, Math.min(y0, y1) - dy, Math.max(x0, x1) + dx, Math.max(y0, y1) + dy]);
+    }
+  }
+  if (lines.length) pen.rectangles(lines, color, alpha * Math.min(1, width / thickness));
+  return others;
+}
+
 const PAINTERS = {
   Paths(pen, layer, frame) {
     inBatches(pen, layer, layer.starts.length, shapeStyle(layer), (path, row) => {
@@ -48,13 +71,18 @@ const PAINTERS = {
         if (known) path[down ? "lineTo" : "moveTo"](frame.x(layer.x[i]), frame.y(layer.y[i]));
         down = known;
       }
-    });
+    }, (rows, style) => paintUprightLines(pen, layer, frame, rows, style));
   },
 
   Boxes(pen, layer, frame) {
     inBatches(pen, layer, layer.x0.length, shapeStyle(layer), (path, row) => {
       const [left, top] = [frame.x(layer.x0[row]), frame.y(layer.y1[row])];
       path.roundRect(left, top, frame.x(layer.x1[row]) - left, frame.y(layer.y0[row]) - top, layer.radius * palette.zoom);
+    }, (rows, style) => {
+      if (layer.radius || style.width) return rows;
+      const sides = (row) => [frame.x(layer.x0[row]), frame.y(layer.y1[row]), frame.x(layer.x1[row]), frame.y(layer.y0[row])];
+      pen.rectangles(rows.map(sides), style.color, style.fill * style.alpha);
+      return [];
     });
   },
 

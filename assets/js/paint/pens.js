@@ -39,6 +39,16 @@ class CanvasPen {
     }
   }
 
+  /** Each is [left, top, right, bottom]. On whole pixels they need no smoothing, which is most of a path's cost. */
+  rectangles(list, color, alpha) {
+    const [context, pixel] = [this.context, 1 / devicePixelRatio];
+    const snapped = (at) => Math.round(at / pixel) * pixel;
+    Object.assign(context, { fillStyle: color, globalAlpha: alpha });
+    for (const [left, top, right, bottom] of list) {
+      context.fillRect(snapped(left), snapped(top), snapped(right) - snapped(left), snapped(bottom) - snapped(top));
+    }
+  }
+
   text(text, x, y, style) {
     const context = this.context;
     Object.assign(context, { globalAlpha: style.alpha ?? 1, font: fontOf(style), textBaseline: "middle" });
@@ -95,6 +105,10 @@ class SvgPen {
     const inside = { fill: fill ? color : "none", "fill-opacity": fill, "fill-rule": holes ? "evenodd" : "nonzero" };
     const outline = width ? { stroke: edge, "stroke-width": width, "stroke-linejoin": "bevel" } : {};
     this.add("path", { d, opacity: alpha, ...inside, ...outline, "stroke-dasharray": dash.join(" ") || "none" });
+  }
+
+  rectangles(list, color, alpha) {
+    this.path((path) => list.forEach(([left, top, right, bottom]) => path.roundRect(left, top, right - left, bottom - top, 0)), { color, fill: alpha });
   }
 
   text(text, x, y, style) {
