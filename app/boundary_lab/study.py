@@ -195,10 +195,12 @@ def _check_fit(view: View[Any, Any], data: Dataset) -> None:
 
 def _plain(value: Any) -> Any:
     """JSON's own types. What does not exist is null."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, float):
+    kind = type(value)
+    if kind is float:
         return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {name: _plain(item) for name, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple | range) else value
+    if kind is dict:
+        # A report can list half a million candidates, so what is plain already is not visited.
+        return {name: item if type(item) in (str, int) else _plain(item) for name, item in value.items()}
+    if kind in (list, tuple, range):
+        return [_plain(item) for item in value]
+    return _plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value

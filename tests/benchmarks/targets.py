@@ -117,7 +117,7 @@ def _a_class(ours, plain, random):
         readings.append(process.memory_info().rss / 1e6)
         _at_once(f"{ours.url}/app?view=knn")
         readings.append(process.memory_info().rss / 1e6)
-        time.sleep(35)  # Bokeh drops a session within 32 s of its visitor leaving
+        time.sleep(40)  # Bokeh drops a session within 32 s of its visitor leaving
     readings.append(process.memory_info().rss / 1e6)
     row(
         f"Server MB: idle, then with {STUDENTS} live pages, three times over",

@@ -151,3 +151,16 @@ def test_an_upload_moves_to_regression_by_changing_its_label(lab, write):
     upload(lab.open("view=data"), write(GRADES)).go_to("regression")
     expect(lab.messages).to_contain_text("so it predicts hours")
     expect(lab.sentence).to_contain_text("is off by")
+
+
+def test_two_tabs_never_share_a_session_even_if_their_link_names_one(new_lab, write):
+    first, second = (new_lab() for _ in range(2))
+    heard = []
+    second.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(str(frame))))
+    for lab in (first, second):
+        lab.page.goto(f"{lab.base}/app?view=data&bokeh-session-id=same", wait_until="commit")
+        lab.page.wait_for_url(lambda url: "bokeh-session-id" not in url)
+        lab.settle()
+    upload(first, write(GRADES))
+    second.set("seed", 1)
+    assert heard and "table.csv" not in "".join(heard)

@@ -104,7 +104,14 @@ CATALOGUE = {
         "Gaussians", "Two overlapping clouds.", generators.GAUSSIANS, rows=300, noise=1, k=15, depth=3
     ),
     "circle": _generated(
-        "Circle", "A disc, with three useless features to add.", generators.CIRCLE, rows=500, noise=0.12, k=15, depth=4
+        "Circle",
+        "A disc, with three useless features to add.",
+        generators.CIRCLE,
+        offset=89,
+        rows=500,
+        noise=0.12,
+        k=15,
+        depth=4,
     ),
     "xor": _generated("XOR", "Neither feature helps alone.", generators.XOR, rows=300, noise=0.04, k=7, depth=4),
     "diagonal": _generated(

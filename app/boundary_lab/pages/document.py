@@ -43,7 +43,7 @@ def variables(packed: str, *, live: bool, links: Mapping[str, str] | None = None
         topics.setdefault(view.topic, []).append(
             {"name": view.name, "menu": view.menu, "title": view.title, "link": link}
         )
-    return {"packed": Markup(packed), "live": live, "topics": topics, "styles": styles(), "script": _script(live)}
+    return {"packed": packed, "live": live, "topics": topics, "styles": styles(), "script": _script(live)}
 
 
 def _folder(path: str) -> str:

@@ -18,7 +18,7 @@ from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS, lay_out, wide
 
 LEAST_WIDTH = 3.6  # in question boxes, so that a small tree's boxes are not huge
 MOST_LISTED = 100
-PIXELS_A_LETTER, MOST_LETTERS, LETTERS_IN_A_BOX = 6.0, 24, 12
+PIXELS_A_LETTER, MOST_LETTERS, LETTERS_IN_A_BOX = 5.4, 24, 12
 
 
 @dataclass(frozen=True)
@@ -168,18 +168,18 @@ def _texts(frames: TreeFrames, nodes: _Nodes) -> list[Layer]:
     return [
         Labels(
             nodes.x + beside_mark / 2,
-            nodes.top - 0.24 * nodes.height,
+            nodes.top - 0.23 * nodes.height,
             heads,
             tail=tails,
             bold=True,
             size=14,
             fit=0.94 * nodes.width - beside_mark,
-            tall=0.42 * nodes.height,
+            tall=0.38 * nodes.height,
             **style,
         ),
         Labels(
             nodes.x,
-            nodes.top - 0.61 * nodes.height,
+            nodes.top - 0.62 * nodes.height,
             rows,
             color="muted",
             size=12,

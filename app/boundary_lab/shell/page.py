@@ -44,7 +44,7 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
 def _if_ready_soon(job: Job) -> str:
     """Waiting holds up the event loop, so visitors who join a slow job do not wait again."""
     done = wait([job.future], max(0, job.started + SECONDS_WORTH_WAITING - time.monotonic())).done
-    return job.future.result().decode() if done and not job.future.exception() else ""
+    return str(job.future.result()) if done and not job.future.exception() else ""
 
 
 @cache

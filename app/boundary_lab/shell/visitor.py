@@ -106,7 +106,7 @@ class Visitor:
                 job = start_sheets(state, change)
         self.stop_waiting()
         self._job = job
-        return {"packed": (await asyncio.wrap_future(job.future)).decode()}
+        return {"packed": await asyncio.wrap_future(job.future)}
 
     def _receive(self, message: dict[str, Any]) -> None:
         """A file comes in parts, since one large message would close the socket."""
@@ -120,5 +120,5 @@ class Visitor:
             self._uploads[message["data"]] = Upload(content, message["name"])
 
 
-def _packed(reply: Callable[[], dict[str, Any]]) -> Callable[[], bytes]:
-    return lambda: encode(reply()).encode()
+def _packed(reply: Callable[[], dict[str, Any]]) -> Callable[[], str]:
+    return lambda: encode(reply())

@@ -2,10 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache
 
@@ -32,7 +33,7 @@ class Failure(Exception):
 
 @dataclass
 class Job:
-    future: Future[bytes] = field(default_factory=Future)
+    future: Future[Any] = field(default_factory=Future)
     wanted_by: int = 1
     started: float = field(default_factory=time.monotonic)
 
@@ -43,9 +44,9 @@ class Workers:
         self._lock = Lock()
         self._closed = False
         self._running: dict[Hashable, Job] = {}
-        self._done: LRUCache[Hashable, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
+        self._done: LRUCache[Hashable, Sized] = LRUCache(CACHE_BYTES, getsizeof=len)
 
-    def start(self, work: Callable[[], bytes], key: Hashable | None) -> Job:
+    def start(self, work: Callable[[], Sized], key: Hashable | None) -> Job:
         """`key` must determine the result. Work on a visitor's upload has none, and is never shared."""
         job = Job()
         job.future.set_running_or_notify_cancel()  # so that one waiter cannot cancel it for the others
@@ -70,7 +71,7 @@ class Workers:
         """Call off all work, so that the process can end."""
         self._closed = True
 
-    def _run(self, job: Job, work: Callable[[], bytes], key: Hashable | None) -> None:
+    def _run(self, job: Job, work: Callable[[], Sized], key: Hashable | None) -> None:
         deadline = time.monotonic() + SECONDS_ALLOWED
 
         def watch() -> None:

@@ -99,6 +99,8 @@ function showLiveParts(sheet) {
 }
 
 async function startLive(first, query) {
+  // Bokeh lets a link name its session, and whoever wrote that link could then watch the reader's uploads.
+  if ("bokeh-session-id" in query) return location.replace(`?${queryOf(withoutBlanks({ ...query, "bokeh-session-id": "" }))}${location.hash}`);
   showStatus();
   connect().then((made) => made || dropLine());
   listenForUploads();

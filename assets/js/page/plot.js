@@ -43,11 +43,18 @@ class PlotBlock {
     if (key === this.laidOut || !width || !height) return;
     this.laidOut = key;
     this.element.classList.toggle("wide", width > this.scroller.clientWidth + 1);
-    this.scroller.scrollLeft = (width - this.scroller.clientWidth) / 2;
+    this.scroller.scrollLeft = width * this.firstHotspot() - this.scroller.clientWidth / 2;
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` }); // whole pixels stay sharp
     this.fitInto(width, height, marginsFor(this.plot), true);
+  }
+
+  /** Where a tree's root is, across the plot. */
+  firstHotspot() {
+    const [layer] = this.hotspots;
+    const [row] = layer ? rowsShowing(layer.during, layer.frames.length) : [];
+    return row === undefined ? 0.5 : (layer.x0[row] + layer.x1[row]) / 2;
   }
 
   async fitInto(width, height, margins, mayRetry) {

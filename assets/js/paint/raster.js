@@ -1,6 +1,6 @@
 // Rasters: tinted cells, and smooth borders between cells that differ.
 
-const MOST_BORDER_STEPS = 24000; // past this the borders are too dense to stroke, and are shaded instead
+const MOST_BORDER_STEPS = 10000; // past this the borders are too dense to stroke, and are shaded instead
 const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]]; // viridis
 
 function imageNumber(layer) {
