@@ -8,7 +8,7 @@ COPY assets assets
 COPY data data
 RUN python -m venv .tools \
     && .tools/bin/pip install --quiet --no-cache-dir uv \
-    && .tools/bin/uv sync --quiet --locked --no-dev --no-editable --python python \
+    && .tools/bin/uv sync --quiet --locked --no-dev --no-editable --compile-bytecode --python python \
     && rm -rf .tools build app assets data
 
 USER nobody

@@ -113,7 +113,7 @@ def test_sliders_work_while_the_server_is_paused(new_lab):
 
 
 def test_panel_serve_runs_the_same_app(new_lab):
-    with panel_serve("app", "--allow-websocket-origin", "*") as server:
+    with panel_serve() as server:
         lab = new_lab(server.url).open("view=knn&data=moons&k=15").set("metric", "manhattan")
         expect(lab.page.locator("#notes")).to_contain_text("Manhattan")
         expect(lab.sentence).to_contain_text("k = 15 ")
