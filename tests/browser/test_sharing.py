@@ -180,3 +180,11 @@ def test_hiding_the_best_split_leaves_no_trace_of_it(lab):
     assert best not in lab.open("view=split&data=penguins&hide=best").page.locator("main").inner_text()
     lab.open("view=split&data=penguins").page.keyboard.press("b")
     assert best not in lab.click("Numbers").page.locator("body").inner_text()
+
+
+def test_an_offline_page_takes_its_look_and_position_from_its_address(lab, server, tmp_path):
+    assert main(["export", "knn", "-o", str(tmp_path / "knn.html")]) == 0
+    expect(lab.open(f"{(tmp_path / 'knn.html').as_uri()}?embed=1&k=9").sentence).to_contain_text("k = 9 ")
+    expect(lab.page.locator("#site")).to_be_hidden()
+    lab.open(f"{server.url}/export?view=tree&depth=2&cuts=1")
+    expect(lab.slider("depth")).to_have_attribute("aria-valuetext", "depth 2, cut 1 of 2")

@@ -105,5 +105,5 @@ async function main() {
   if (LIVE) return startLive(first, query);
   showMessage(await decode(first));
   // An offline file takes its look and its sliders' positions from its own link too.
-  for (const [name, text] of Object.entries(query)) change({ [name]: text });
+  change(Object.fromEntries(Object.entries(query).filter(([name, text]) => localPlan({ [name]: text }))));
 }
