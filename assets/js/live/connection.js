@@ -4,7 +4,17 @@ const A_MOMENT = 350;
 const RETRY_MILLISECONDS = 1000;
 const FIRST_CONTACT_MILLISECONDS = 8000;
 
-const line = { wire: null, sessions: new WeakSet(), lost: false, waiting: [], current: null, sent: 0, queue: Promise.resolve(), busy: 0, slow: false };
+const line = {
+  wire: null,
+  sessions: new WeakSet(),
+  lost: false,
+  waiting: [],
+  current: null,
+  sent: 0,
+  queue: Promise.resolve(),
+  busy: 0,
+  slow: false,
+};
 
 class LineLost extends Error {}
 class Cancelled extends Error {}
@@ -12,8 +22,14 @@ class Cancelled extends Error {}
 function showStatus() {
   document.documentElement.dataset.line = line.wire ? "up" : line.lost ? "down" : "opening";
   const cancel = button("Cancel", cancelRequest, { class: "link" });
-  const lost = el("p", {}, "No connection to the server. The slider still works, and the page will reconnect by itself.");
-  refill(byId("status"), [line.lost ? lost : line.slow && el("p", { class: "busy" }, "Working… ", page.sheet && cancel)]);
+  const lost = el(
+    "p",
+    {},
+    "No connection to the server. The slider still works, and the page will reconnect by itself.",
+  );
+  refill(byId("status"), [
+    line.lost ? lost : line.slow && el("p", { class: "busy" }, "Working… ", page.sheet && cancel),
+  ]);
 }
 
 function cancelRequest() {
@@ -26,8 +42,14 @@ const send = (message) => (line.wire.request = JSON.stringify(message));
 /** Waits for the session that the page's own script opens. Resolves to whether it came. */
 async function connect() {
   await bokehLoaded;
-  for (const until = Date.now() + FIRST_CONTACT_MILLISECONDS; Date.now() < until; await new Promise((go) => setTimeout(go, 20))) {
-    const session = Bokeh.documents.findLast((one) => one.is_idle && !line.sessions.has(one) && one.get_model_by_name("wire"));
+  for (
+    const until = Date.now() + FIRST_CONTACT_MILLISECONDS;
+    Date.now() < until;
+    await new Promise((go) => setTimeout(go, 20))
+  ) {
+    const session = Bokeh.documents.findLast(
+      (one) => one.is_idle && !line.sessions.has(one) && one.get_model_by_name("wire"),
+    );
     if (!session) continue;
     const wire = session.get_model_by_name("wire");
     line.sessions.add(session);
@@ -56,7 +78,10 @@ async function dropLine() {
 async function reconnect() {
   try {
     // Naming private data spares the server from drawing a picture that nobody would see.
-    const response = await fetch(`${location.pathname}?data=${facts.own}`, { cache: "no-store", signal: AbortSignal.timeout(10000) });
+    const response = await fetch(`${location.pathname}?data=${facts.own}`, {
+      cache: "no-store",
+      signal: AbortSignal.timeout(10000),
+    });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("wire");
     byId("wire").replaceChildren(document.createRange().createContextualFragment(fresh.innerHTML));
   } catch {
@@ -97,11 +122,11 @@ function inTurn(task) {
     try {
       await task();
     } catch (error) {
-      if (page.sheet) showLiveParts(page.sheet), showSettings(); // back to the values in force
-      if (!(error instanceof Cancelled)) byId("dialog").close(), showMessages([error.message]);
+      if (page.sheet) (showLiveParts(page.sheet), showSettings()); // back to the values in force
+      if (!(error instanceof Cancelled)) (byId("dialog").close(), showMessages([error.message]));
     }
     clearTimeout(slow);
-    if (line.slow) (line.slow = false), showStatus();
+    if (line.slow) ((line.slow = false), showStatus());
     document.documentElement.dataset.waiting = --line.busy;
   });
 }

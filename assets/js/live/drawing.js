@@ -12,7 +12,11 @@ function showDrawingTools(sheet) {
   drawing.on = canDraw && (drawing.on || (isBlank && !drawing.wasBlank && !sheet.edits));
   drawing.wasBlank = isBlank;
   const setOn = (on) => () => [(drawing.on = on), showDrawingTools(page.sheet)];
-  Object.assign(byId("start-drawing"), { hidden: !canDraw, ariaPressed: String(drawing.on), onclick: setOn(!drawing.on) });
+  Object.assign(byId("start-drawing"), {
+    hidden: !canDraw,
+    ariaPressed: String(drawing.on),
+    onclick: setOn(!drawing.on),
+  });
   byId("drawing").hidden = !drawing.on;
   for (const { canvas, plot } of plotBlocks()) canvas.style.touchAction = drawing.on && plot.handles ? "none" : "";
   if (!drawing.on) return;
@@ -22,9 +26,15 @@ function showDrawingTools(sheet) {
   const fresh = freshClassName(names);
   if (drawing.className !== fresh && !names.includes(drawing.className)) drawing.className = names[0];
   const pick = (part, value, label) =>
-    button(label, () => [(drawing[part] = value), showDrawingTools(page.sheet)], { "aria-pressed": String(drawing[part] === value) });
+    button(label, () => [(drawing[part] = value), showDrawingTools(page.sheet)], {
+      "aria-pressed": String(drawing[part] === value),
+    });
   refill(byId("drawing"), [
-    el("span", { class: "segments" }, Object.entries(TOOLS).map(([tool, label]) => pick("tool", tool, label))),
+    el(
+      "span",
+      { class: "segments" },
+      Object.entries(TOOLS).map(([tool, label]) => pick("tool", tool, label)),
+    ),
     classes.map(([name, shown], number) => pick("className", name, [el("i", { class: `glyph c${number}` }), shown])),
     classes.length < MOST_CLASSES && pick("className", fresh, "New class"),
     button("Undo", () => edit("undo"), { disabled: !sheet.edits }),
@@ -74,7 +84,8 @@ function endStroke(spot) {
   if (!spot || !from) return;
   const dragged = pixelsBetween(spot, from.u, from.v) > (pointing.byKeyboard ? 0 : STILL_PIXELS);
   if (dragged && id !== null) edit(["move", id, valuesAt(spot)]);
-  else if (drawing.tool === "add") edit(["add", { ...spot.block.plot.handles.elsewhere, ...valuesAt(spot) }, drawing.className]);
+  else if (drawing.tool === "add")
+    edit(["add", { ...spot.block.plot.handles.elsewhere, ...valuesAt(spot) }, drawing.className]);
   else if (id !== null && drawing.tool === "label") edit(["label", id, drawing.className]);
   else if (id !== null && drawing.tool === "delete") edit(["delete", id]);
 }
@@ -92,13 +103,30 @@ function strokeByKey(spot, key) {
 function drawingLayers(block, cursor) {
   if (drawing.held?.id == null || drawing.held.from.block !== block) return [];
   const { u, v } = drawing.held.from;
-  const trail = { type: "Paths", during: [], alpha: 1, color: "ink", width: 1.5, dash: [3, 3], fill: 0, starts: [0], x: [u, ...cursor.x], y: [v, ...cursor.y] };
+  const trail = {
+    type: "Paths",
+    during: [],
+    alpha: 1,
+    color: "ink",
+    width: 1.5,
+    dash: [3, 3],
+    fill: 0,
+    starts: [0],
+    x: [u, ...cursor.x],
+    y: [v, ...cursor.y],
+  };
   return [trail, { ...cursor, shape: 0, size: 7, width: 2.5 }];
 }
 
 function listenToDrawingKeys() {
   document.addEventListener("keydown", (event) => {
-    if (!drawing.on || event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.target.matches("input[type=text], textarea")) return;
+    if (
+      !drawing.on ||
+      event.key !== "z" ||
+      !(event.ctrlKey || event.metaKey) ||
+      event.target.matches("input[type=text], textarea")
+    )
+      return;
     event.preventDefault();
     edit("undo");
   });

@@ -20,7 +20,10 @@ function linkTo(fields) {
 
 /** What the address leaves out about a private table, for when the address is edited or opened again. */
 function keepPrivateSettings() {
-  live.lastOwn = { name: page.sheet.controls.find(({ name }) => name === "data")?.value ?? live.lastOwn?.name, state: live.state };
+  live.lastOwn = {
+    name: page.sheet.controls.find(({ name }) => name === "data")?.value ?? live.lastOwn?.name,
+    state: live.state,
+  };
   try {
     const unshown = Object.entries(live.state).filter(([name]) => !facts.harmless.includes(name));
     sessionStorage.setItem(`${live.state.data} settings`, JSON.stringify(Object.fromEntries(unshown)));
@@ -30,7 +33,9 @@ function keepPrivateSettings() {
 }
 
 function settingsInAddress() {
-  const fields = Object.fromEntries(new URLSearchParams(`${location.search}&${location.hash.includes("=") ? location.hash.slice(1) : ""}`));
+  const fields = Object.fromEntries(
+    new URLSearchParams(`${location.search}&${location.hash.includes("=") ? location.hash.slice(1) : ""}`),
+  );
   try {
     return { ...JSON.parse(sessionStorage.getItem(`${fields.data} settings`)), ...fields };
   } catch {
@@ -52,10 +57,17 @@ function writeAddress(asNewEntry) {
   // A drawing too long for any link stays in the history entry, where a reload finds it.
   const address = linkTo(shown) ?? linkTo(shown.filter(([name]) => name !== "edits"));
   if (page.sheet.private) keepPrivateSettings();
-  const isNew = asNewEntry && window === parent && JSON.stringify(history.state?.settings) !== JSON.stringify(live.state);
+  const isNew =
+    asNewEntry && window === parent && JSON.stringify(history.state?.settings) !== JSON.stringify(live.state);
   history[isNew ? "pushState" : "replaceState"]({ settings: live.state }, "", address);
   for (const link of document.querySelectorAll("nav a")) {
-    link.href = linkTo(Object.entries({ ...Object.fromEntries(shown.filter(([name]) => name in live.state)), view: link.dataset.view })) ?? "";
+    link.href =
+      linkTo(
+        Object.entries({
+          ...Object.fromEntries(shown.filter(([name]) => name in live.state)),
+          view: link.dataset.view,
+        }),
+      ) ?? "";
   }
 }
 
@@ -67,7 +79,10 @@ function noteLocalChange(settings) {
 }
 
 function adoptState(state, { keepLook = false, asNewEntry = false } = {}) {
-  const look = Object.keys(LOOK).map((name) => [name, page.look[name] === LOOK[name] || page.look[name] === "0" ? "" : page.look[name]]);
+  const look = Object.keys(LOOK).map((name) => [
+    name,
+    page.look[name] === LOOK[name] || page.look[name] === "0" ? "" : page.look[name],
+  ]);
   live.state = withoutBlanks({ ...state, ...(keepLook && Object.fromEntries(look)) });
   writeAddress(asNewEntry);
 }
@@ -100,7 +115,8 @@ function showLiveParts(sheet) {
 
 async function startLive(first, query) {
   // Bokeh lets a link name its session, and whoever wrote that link could then watch the reader's uploads.
-  if ("bokeh-session-id" in query) return location.replace(`?${queryOf(withoutBlanks({ ...query, "bokeh-session-id": "" }))}${location.hash}`);
+  if ("bokeh-session-id" in query)
+    return location.replace(`?${queryOf(withoutBlanks({ ...query, "bokeh-session-id": "" }))}${location.hash}`);
   showStatus();
   connect().then((made) => made || dropLine());
   listenForUploads();
@@ -122,7 +138,8 @@ async function startLive(first, query) {
   });
   const kept = history.state?.settings;
   // The picture that came with the page knows only the query.
-  if (!first || location.hash.includes("=") || (kept?.edits && !query.edits)) return askToChange({ state: kept ?? settingsInAddress() });
+  if (!first || location.hash.includes("=") || (kept?.edits && !query.edits))
+    return askToChange({ state: kept ?? settingsInAddress() });
   inTurn(async () => {
     showMessage(await decode(first));
     adoptState(page.sheet.state);

@@ -8,16 +8,22 @@ const uploads = new Map(); // the `data` setting that stands for a file -> File
 
 function base64Of(blob) {
   return new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",").at(-1)), onerror: () => reject(reader.error) });
+    const reader = Object.assign(new FileReader(), {
+      onload: () => resolve(reader.result.split(",").at(-1)),
+      onerror: () => reject(reader.error),
+    });
     reader.readAsDataURL(blob);
   });
 }
 
-const finished = (asked) => new Promise((resolve, reject) => Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }));
+const finished = (asked) =>
+  new Promise((resolve, reject) => Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }));
 
 /** For files too large for the tab's session storage. Only the tab knows the key, and entries expire. */
 async function overflowStore() {
-  const opening = Object.assign(indexedDB.open("boundary-lab"), { onupgradeneeded: () => opening.result.createObjectStore("files") });
+  const opening = Object.assign(indexedDB.open("boundary-lab"), {
+    onupgradeneeded: () => opening.result.createObjectStore("files"),
+  });
   return (await finished(opening)).transaction("files", "readwrite").objectStore("files");
 }
 
@@ -36,24 +42,36 @@ async function keepUpload(key, file) {
 async function keptUpload(key) {
   const kept = JSON.parse(sessionStorage.getItem(key));
   if (!kept) return null;
-  return kept.storedAs ? finished((await overflowStore()).get(kept.storedAs)) : new File([bytesOf(kept.content)], kept.name);
+  return kept.storedAs
+    ? finished((await overflowStore()).get(kept.storedAs))
+    : new File([bytesOf(kept.content)], kept.name);
 }
 
 async function dropExpiredUploads() {
-  if (localStorage.getItem("boundary-lab-overflow")) (await overflowStore()).delete(IDBKeyRange.upperBound([Date.now() - A_DAY]));
+  if (localStorage.getItem("boundary-lab-overflow"))
+    (await overflowStore()).delete(IDBKeyRange.upperBound([Date.now() - A_DAY]));
 }
 
 async function sendUpload(key) {
   const file = uploads.get(key) ?? (await keptUpload(key).catch(() => null));
   for (let start = 0; file && (start < file.size || !start); start += PART_BYTES) {
     const part = await base64Of(file.slice(start, start + PART_BYTES));
-    await exchange({ ask: "upload", data: key, name: file.name, size: file.size, first: !start, last: start + PART_BYTES >= file.size, part });
+    await exchange({
+      ask: "upload",
+      data: key,
+      name: file.name,
+      size: file.size,
+      first: !start,
+      last: start + PART_BYTES >= file.size,
+      part,
+    });
   }
   return Boolean(file);
 }
 
 async function openFile(picked) {
-  if (picked.size > facts.mostBytes) return showMessages([`${picked.name} is larger than the limit of ${facts.mostBytes >> 20} MB.`]);
+  if (picked.size > facts.mostBytes)
+    return showMessages([`${picked.name} is larger than the limit of ${facts.mostBytes >> 20} MB.`]);
   if (!picked.size) return showMessages([`${picked.name} is empty.`]);
   const key = facts.own + Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
   let kept = true;
@@ -63,7 +81,12 @@ async function openFile(picked) {
     await keepUpload(key, uploads.get(key)).catch(() => (kept = false));
   });
   change({ data: key });
-  inTurn(() => kept || live.state.data !== key || showMessages(["This browser lets the tab store nothing, so a reload will need the file again."]));
+  inTurn(
+    () =>
+      kept ||
+      live.state.data !== key ||
+      showMessages(["This browser lets the tab store nothing, so a reload will need the file again."]),
+  );
 }
 
 function listenForUploads() {

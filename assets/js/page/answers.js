@@ -2,7 +2,11 @@
 
 const attempts = new Map(); // a form's dial -> { typed, outcome, unread }
 const answering = { hasFocus: false }; // an element that is replaced loses the focus without a word
-const VERDICTS = { right: "✓ Right.", wrong: "✗ Not right. Compare your steps with the solution.", skipped: "Not answered." };
+const VERDICTS = {
+  right: "✓ Right.",
+  wrong: "✗ Not right. Compare your steps with the solution.",
+  skipped: "Not answered.",
+};
 const FLOAT_DUST = 1e-9;
 
 /** 0.31, 0,31, 1/3 or 31%, perhaps followed by the unit. Anything else is NaN. */
@@ -26,7 +30,8 @@ function markAnswer(form, { skipping }) {
   const { answer, tolerance, unit } = form.dataset;
   const value = readNumber(attempt.typed, unit);
   if (skipping) attempt.outcome = "skipped";
-  else if (!Number.isFinite(value)) attempt.unread = true; // a slip of the finger costs nothing
+  else if (!Number.isFinite(value))
+    attempt.unread = true; // a slip of the finger costs nothing
   else attempt.outcome = Math.abs(value - answer) <= Number(tolerance) + FLOAT_DUST ? "right" : "wrong";
 }
 
@@ -34,14 +39,16 @@ function markAnswer(form, { skipping }) {
 function showAttempt(form) {
   const { typed, outcome, unread } = attemptAt(form);
   for (const input of form.querySelectorAll("input")) {
-    if (input.type === "radio") Object.assign(input, { checked: input.value === typed, disabled: Boolean(outcome) && input.value !== typed });
+    if (input.type === "radio")
+      Object.assign(input, { checked: input.value === typed, disabled: Boolean(outcome) && input.value !== typed });
     else Object.assign(input, { readOnly: Boolean(outcome) }, input.value !== typed && { value: typed });
   }
   // Truly disabled, a button would drop the keyboard's focus.
   for (const control of form.querySelectorAll("button")) control.ariaDisabled = String(Boolean(outcome));
   // The keyboard follows to a new question. On a touch screen that would cover the picture.
   const isNew = !("outcome" in form.dataset);
-  if (isNew && answering.hasFocus && !matchMedia("(pointer: coarse)").matches) form.querySelector("input:enabled, button").focus({ preventScroll: true });
+  if (isNew && answering.hasFocus && !matchMedia("(pointer: coarse)").matches)
+    form.querySelector("input:enabled, button").focus({ preventScroll: true });
   form.dataset.outcome = outcome || (unread ? "unread" : "");
   const output = form.querySelector("output");
   const problem = typed.trim() ? "That could not be read as a number. " : "There is no answer yet. ";

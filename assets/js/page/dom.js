@@ -14,7 +14,8 @@ function el(tag, attributes = {}, ...children) {
 
 const button = (label, onclick, attributes = {}) => el("button", { type: "button", onclick, ...attributes }, label);
 const field = (label, ...inputs) => el("label", { class: "field" }, el("span", {}, label), inputs);
-const checkbox = (label, checked, set) => field(label, el("input", { type: "checkbox", checked, onchange: (event) => set(event.target.checked) }));
+const checkbox = (label, checked, set) =>
+  field(label, el("input", { type: "checkbox", checked, onchange: (event) => set(event.target.checked) }));
 
 /** Replaces an element's content, and puts the focus back in the same place. */
 function refill(element, fill) {
@@ -27,13 +28,26 @@ function refill(element, fill) {
 
 function openDialog(title, content, className = "") {
   const dialog = Object.assign(byId("dialog"), { className });
-  refill(dialog, [el("div", { class: "dialog-heading" }, el("h2", { id: "dialog-title" }, title), button("Close", () => dialog.close())), content]);
+  refill(dialog, [
+    el(
+      "div",
+      { class: "dialog-heading" },
+      el("h2", { id: "dialog-title" }, title),
+      button("Close", () => dialog.close()),
+    ),
+    content,
+  ]);
   if (!dialog.open) dialog.showModal();
 }
 
 function showMessages(messages) {
   const row = (text) => {
-    const message = el("p", { class: "message" }, el("span", {}, text), button("Dismiss", () => message.remove(), { class: "link" }));
+    const message = el(
+      "p",
+      { class: "message" },
+      el("span", {}, text),
+      button("Dismiss", () => message.remove(), { class: "link" }),
+    );
     return message;
   };
   refill(byId("messages"), messages.map(row));
@@ -49,6 +63,9 @@ function saveFile(name, blob) {
 async function copyText(trigger) {
   const text = trigger.nextElementSibling;
   getSelection().selectAllChildren(text);
-  const copied = await navigator.clipboard?.writeText(text.textContent).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(text.textContent).then(
+    () => true,
+    () => false,
+  );
   trigger.textContent = copied || document.execCommand("copy") ? "Copied" : "Selected";
 }

@@ -27,8 +27,16 @@ function showKeys() {
     ["Tab, arrows, Enter", "Move to a plot, move the test point or choose a node, and pin it"],
     ["?", "This list"],
   ];
-  const table = el("table", {}, rows.map(([key, does]) => el("tr", {}, el("th", { scope: "row" }, el("kbd", {}, key)), el("td", {}, does))));
-  openDialog("Keys", [table, checkbox("Single letters act as keys", keys.lettersOn, (on) => (keys.lettersOn = on))], "narrow");
+  const table = el(
+    "table",
+    {},
+    rows.map(([key, does]) => el("tr", {}, el("th", { scope: "row" }, el("kbd", {}, key)), el("td", {}, does))),
+  );
+  openDialog(
+    "Keys",
+    [table, checkbox("Single letters act as keys", keys.lettersOn, (on) => (keys.lettersOn = on))],
+    "narrow",
+  );
 }
 
 function actionFor({ key, target }) {
@@ -42,9 +50,14 @@ function actionFor({ key, target }) {
   }
   if (target.matches("select, textarea, input[type=text]")) return null;
   const lecturing = page.look.lecture === "1";
-  if (key === " " && !target.matches("button, summary, input[type=checkbox], input[type=radio], input[type=file]")) return mainSlider() && (() => mainSlider().playOrPause());
-  if ((key === "ArrowRight" || key === "ArrowLeft") && !target.matches("input")) return mainSlider() && step(key === "ArrowRight" ? 1 : -1);
-  if (key === "Escape") return byId("more-views")?.open ? () => byId("more-views").removeAttribute("open") : lecturing && (() => setLecture(false));
+  if (key === " " && !target.matches("button, summary, input[type=checkbox], input[type=radio], input[type=file]"))
+    return mainSlider() && (() => mainSlider().playOrPause());
+  if ((key === "ArrowRight" || key === "ArrowLeft") && !target.matches("input"))
+    return mainSlider() && step(key === "ArrowRight" ? 1 : -1);
+  if (key === "Escape")
+    return byId("more-views")?.open
+      ? () => byId("more-views").removeAttribute("open")
+      : lecturing && (() => setLecture(false));
   if (!keys.lettersOn) return null;
   if (key === "?") return showKeys;
   if (key.toLowerCase() === "l") return () => setLecture(!lecturing);

@@ -33,7 +33,8 @@ function setLook(look) {
   for (const name of Object.keys(LOOK)) if (name in look) page.look[name] = look[name] || LOOK[name];
   root.dataset.theme = page.look.theme;
   for (const name of ["embed", "lecture"]) root.classList.toggle(name, page.look[name] === "1");
-  for (const toggle of page.sheet?.picture.toggles ?? []) dials.set(toggle.name, { frame: Number(isOn(toggle)), count: 2 });
+  for (const toggle of page.sheet?.picture.toggles ?? [])
+    dials.set(toggle.name, { frame: Number(isOn(toggle)), count: 2 });
   const restyled = before !== root.className + root.dataset.theme;
   if (restyled) readPalette();
   return restyled;

@@ -11,7 +11,15 @@ class PlotBlock {
     const under = el("div", { "aria-hidden": "true", inert: true });
     this.holder = el("div", { class: "frame" }, under, this.canvas);
     this.scroller = el("div", { class: "scroller" }, this.holder);
-    this.element = el("figure", { class: "plot" }, this.title, this.scroller, el("p", { class: "scroll-hint", "aria-hidden": "true" }, "← scroll sideways →"), this.description, this.caption);
+    this.element = el(
+      "figure",
+      { class: "plot" },
+      this.title,
+      this.scroller,
+      el("p", { class: "scroll-hint", "aria-hidden": "true" }, "← scroll sideways →"),
+      this.description,
+      this.caption,
+    );
     this.axes = axesJson && new Axes(under, axesJson);
     this.watcher = new ResizeObserver(() => this.layOut());
     this.watcher.observe(this.holder);
@@ -58,10 +66,14 @@ class PlotBlock {
   }
 
   async fitInto(width, height, margins, mayRetry) {
-    const room = [width - margins.left - margins.right, height - margins.top - margins.bottom].map((side) => Math.max(side, 10));
+    const room = [width - margins.left - margins.right, height - margins.top - margins.bottom].map((side) =>
+      Math.max(side, 10),
+    );
     const aspect = this.plot.aspect ?? room[0] / room[1];
     const [across, up] = [Math.min(room[0], room[1] * aspect), Math.min(room[1], room[0] / aspect)];
-    const wanted = frameAt(...[margins.left + (room[0] - across) / 2, margins.top + (room[1] - up) / 2, across, up].map(Math.round));
+    const wanted = frameAt(
+      ...[margins.left + (room[0] - across) / 2, margins.top + (room[1] - up) / 2, across, up].map(Math.round),
+    );
     this.setFrame(wanted);
     if (!this.axes) return;
     this.holder.ariaBusy = "true";
@@ -73,7 +85,12 @@ class PlotBlock {
     const wider = (side, extra) => margins[side] + Math.max(0, extra);
     const [right, bottom] = [wanted.left + wanted.width - got.left - got.width, wanted.height - got.height];
     const left = got.left > wanted.left ? got.left : margins.left;
-    this.fitInto(width, height, { ...margins, left, right: wider("right", right), bottom: wider("bottom", bottom) }, false);
+    this.fitInto(
+      width,
+      height,
+      { ...margins, left, right: wider("right", right), bottom: wider("bottom", bottom) },
+      false,
+    );
   }
 
   setFrame(frame) {

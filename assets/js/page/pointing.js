@@ -5,7 +5,8 @@ const KEYBOARD_STEP = 1 / 40;
 
 function hotspotAt(spot) {
   for (const layer of spot?.block.hotspots ?? []) {
-    const inside = (row) => layer.x0[row] <= spot.u && spot.u <= layer.x1[row] && layer.y0[row] <= spot.v && spot.v <= layer.y1[row];
+    const inside = (row) =>
+      layer.x0[row] <= spot.u && spot.u <= layer.x1[row] && layer.y0[row] <= spot.v && spot.v <= layer.y1[row];
     const row = rowsShowing(layer.during, layer.frames.length).findLast(inside);
     if (row !== undefined) return { pointer: layer.pointer, frame: layer.frames[row], settings: layer.settings?.[row] };
   }
@@ -32,7 +33,10 @@ function scrubTo({ block, u, v }) {
   const { slider, x, y } = block.plot.scrub;
   const away = (frame) => Math.hypot((x[frame] - u) * block.frame.width, y ? (y[frame] - v) * block.frame.height : 0);
   const frames = page.sheet.picture.sliders.find((one) => one.name === slider).stops ?? [...x.keys()];
-  moveSlider(slider, frames.reduce((best, frame) => (away(frame) < away(best) ? frame : best)));
+  moveSlider(
+    slider,
+    frames.reduce((best, frame) => (away(frame) < away(best) ? frame : best)),
+  );
 }
 
 function choose(spot) {
@@ -52,8 +56,22 @@ function choose(spot) {
 function cursorLayers(block) {
   const spot = pointing.hover;
   if (spot?.block !== block) return [];
-  const mark = { type: "Marks", during: [], alpha: 1, x: [spot.u], y: [spot.v], color: "ink", shape: 5, size: 9, hollow: true, width: 1.5 };
-  return [...(pointing.byKeyboard && (block.plot.pins || block.plot.handles) ? [mark] : []), ...(LIVE ? drawingLayers(block, mark) : [])];
+  const mark = {
+    type: "Marks",
+    during: [],
+    alpha: 1,
+    x: [spot.u],
+    y: [spot.v],
+    color: "ink",
+    shape: 5,
+    size: 9,
+    hollow: true,
+    width: 1.5,
+  };
+  return [
+    ...(pointing.byKeyboard && (block.plot.pins || block.plot.handles) ? [mark] : []),
+    ...(LIVE ? drawingLayers(block, mark) : []),
+  ];
 }
 
 function hoverAt(spot, byKeyboard = false) {
@@ -82,13 +100,18 @@ function spotAfterKey(block, { key, shiftKey }) {
 
 function listenForPointing(block) {
   const { canvas } = block;
-  const spotOf = ({ offsetX, offsetY }) => ({ block, u: (offsetX - block.frame.left) / block.frame.width, v: 1 - (offsetY - block.frame.top) / block.frame.height });
+  const spotOf = ({ offsetX, offsetY }) => ({
+    block,
+    u: (offsetX - block.frame.left) / block.frame.width,
+    v: 1 - (offsetY - block.frame.top) / block.frame.height,
+  });
   const inside = ({ u, v }) => u >= 0 && u <= 1 && v >= 0 && v <= 1;
   const isDrawing = () => LIVE && drawing.on && block.plot.handles;
   let pressed = false;
   const move = (event) => {
     const spot = spotOf(event);
-    canvas.style.cursor = isDrawing() || block.plot.pins ? "crosshair" : block.plot.scrub ? "ew-resize" : hotspotAt(spot) ? "pointer" : "";
+    canvas.style.cursor =
+      isDrawing() || block.plot.pins ? "crosshair" : block.plot.scrub ? "ew-resize" : hotspotAt(spot) ? "pointer" : "";
     if (pressed && block.plot.scrub && !isDrawing()) scrubTo(spot);
     else hoverAt(inside(spot) ? spot : null);
   };

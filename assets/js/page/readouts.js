@@ -4,7 +4,8 @@ const readouts = new Map(); // element -> { text, html }
 
 // Text that wraps in some frames and not in others would make the plots jump, so it only ever grows.
 const steadyHeights = new ResizeObserver((entries) => {
-  for (const { target } of entries) requestAnimationFrame(() => (target.style.minHeight = `${target.getBoundingClientRect().height}px`));
+  for (const { target } of entries)
+    requestAnimationFrame(() => (target.style.minHeight = `${target.getBoundingClientRect().height}px`));
 });
 
 function setReadout(element, text, { steady = false } = {}) {

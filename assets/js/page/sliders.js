@@ -12,10 +12,19 @@ class SliderRow {
       this.pause();
       moveSlider(name, this.stops[this.input.valueAsNumber]);
     });
-    this.playButton = button("", () => this.playOrPause(), { class: "play", "aria-label": `Sweep ${name}`, "aria-pressed": "false" });
+    this.playButton = button("", () => this.playOrPause(), {
+      class: "play",
+      "aria-label": `Sweep ${name}`,
+      "aria-pressed": "false",
+    });
     this.hint = el("small");
     const nudge = (by) => () => moveSlider(name, frameOf(name) + by);
-    this.nudges = el("span", { class: "segments" }, button("Back", nudge(-1), { title: "Take back one cut" }), button("Next", nudge(1), { title: "Add one cut" }));
+    this.nudges = el(
+      "span",
+      { class: "segments" },
+      button("Back", nudge(-1), { title: "Take back one cut" }),
+      button("Next", nudge(1), { title: "Add one cut" }),
+    );
     this.element = el("div", { class: "slider" }, this.playButton, this.output, this.input, this.hint, this.nudges);
   }
 
@@ -58,7 +67,10 @@ class SliderRow {
     if (this.timer || this.playButton.hidden) return this.pause();
     if (this.position === this.stops.length - 1) moveSlider(this.name, this.stops[0]);
     const shortest = matchMedia("(prefers-reduced-motion: reduce)").matches ? 900 : 40;
-    this.timer = setInterval(() => this.step(1) || this.pause(), Math.max(shortest, Math.min(900, SWEEP_MILLISECONDS / this.stops.length)));
+    this.timer = setInterval(
+      () => this.step(1) || this.pause(),
+      Math.max(shortest, Math.min(900, SWEEP_MILLISECONDS / this.stops.length)),
+    );
     this.playButton.setAttribute("aria-pressed", "true");
   }
 
@@ -89,4 +101,5 @@ function moveSlider(name, frame) {
   remember((page.moved[name] = settingsAt(row.slider, frame)));
 }
 
-const settingsAt = (slider, frame) => Object.fromEntries(Object.entries(slider.settings).map(([name, values]) => [name, values[frame]]));
+const settingsAt = (slider, frame) =>
+  Object.fromEntries(Object.entries(slider.settings).map(([name, values]) => [name, values[frame]]));

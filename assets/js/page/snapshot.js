@@ -1,16 +1,24 @@
 // The picture as it stands, as SVG or PNG for a slide.
 
-const NOT_IN_A_SNAPSHOT = ".unseen, .hint, select, input, textarea, .drop, button:not(li > button, .tile), [data-area] .frame";
+const NOT_IN_A_SNAPSHOT =
+  ".unseen, .hint, select, input, textarea, .drop, button:not(li > button, .tile), [data-area] .frame";
 
 function snapshot() {
   const origin = document.querySelector("main").getBoundingClientRect();
-  const parts = ["title", "sentence", "stage", "legend", "notes"].map(byId).concat([...document.querySelectorAll(".slider output")]);
+  const parts = ["title", "sentence", "stage", "legend", "notes"]
+    .map(byId)
+    .concat([...document.querySelectorAll(".slider output")]);
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  for (const [name, value] of Object.entries({ width: origin.width, height: origin.height, viewBox: `${origin.x} ${origin.y} ${origin.width} ${origin.height}` })) {
+  for (const [name, value] of Object.entries({
+    width: origin.width,
+    height: origin.height,
+    viewBox: `${origin.x} ${origin.y} ${origin.width} ${origin.height}`,
+  })) {
     svg.setAttribute(name, value);
   }
   const pen = new SvgPen(svg);
-  const fillBox = ({ x, y, width, height }, color) => pen.path((path) => path.roundRect(x, y, width, height, 0), { color, fill: 1 });
+  const fillBox = ({ x, y, width, height }, color) =>
+    pen.path((path) => path.roundRect(x, y, width, height, 0), { color, fill: 1 });
   fillBox(origin, colorOf("paper"));
   for (const block of plotBlocks()) {
     const { x, y } = block.holder.getBoundingClientRect();
@@ -23,8 +31,13 @@ function snapshot() {
       const box = mark.getBoundingClientRect();
       const [x, y, style] = [box.x + box.width / 2, box.y + box.height / 2, getComputedStyle(mark)];
       const number = Number(mark.className.match(/c(\d+)/)?.[1]);
-      const outline = { color: style.borderTopColor, width: 1.5, dash: mark.matches(".dashed, .hatched") ? [4, 3] : [] };
-      if (mark.matches(".glyph")) pen.path((path) => traceMark(path, x, y, box.width * 0.41, number), { color: colorOf(number), fill: 1 });
+      const outline = {
+        color: style.borderTopColor,
+        width: 1.5,
+        dash: mark.matches(".dashed, .hatched") ? [4, 3] : [],
+      };
+      if (mark.matches(".glyph"))
+        pen.path((path) => traceMark(path, x, y, box.width * 0.41, number), { color: colorOf(number), fill: 1 });
       else if (mark.matches(".ring, .hollow")) pen.path((path) => traceMark(path, x, y, box.width / 2, 0), outline);
       else if (mark.matches(".key")) pen.path((path) => [path.moveTo(box.left, y), path.lineTo(box.right, y)], outline);
       else fillBox(box, colorOf(number));
@@ -49,9 +62,11 @@ function writeText(pen, part) {
       range.setEnd(node, word.index + word[0].length);
       const box = range.getBoundingClientRect();
       if (lines.at(-1)?.box.y === box.y) lines.at(-1).text += ` ${word[0]}`;
-      else if (box.width && box.top >= visible.top - 4 && box.bottom <= visible.bottom + 4) lines.push({ box, text: word[0] });
+      else if (box.width && box.top >= visible.top - 4 && box.bottom <= visible.bottom + 4)
+        lines.push({ box, text: word[0] });
     }
-    for (const { box, text } of lines) pen.text(text, box.x, box.y + box.height / 2, { size: parseFloat(fontSize), bold: fontWeight >= 600, color });
+    for (const { box, text } of lines)
+      pen.text(text, box.x, box.y + box.height / 2, { size: parseFloat(fontSize), bold: fontWeight >= 600, color });
   }
 }
 

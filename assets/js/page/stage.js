@@ -36,14 +36,19 @@ function showStage(picture, axes) {
   }
   const stage = byId("stage");
   [...wanted].forEach(([key, content], place) => {
-    if (!blocks.has(key)) blocks.set(key, content.type === "Plot" ? new PlotBlock(axes[kindsOf(content)]) : new CardBlock());
+    if (!blocks.has(key))
+      blocks.set(key, content.type === "Plot" ? new PlotBlock(axes[kindsOf(content)]) : new CardBlock());
     const block = blocks.get(key);
     if (stage.children[place] !== block.element) stage.insertBefore(block.element, stage.children[place] ?? null);
     block.element.style.gridArea = block.element.dataset.area = content.area;
     block.set(content);
   });
   const { areas, columns, rows } = picture.layout;
-  Object.assign(stage.style, { gridTemplateAreas: areas.map((row) => `"${row}"`).join(" "), gridTemplateColumns: columns, gridTemplateRows: rows });
+  Object.assign(stage.style, {
+    gridTemplateAreas: areas.map((row) => `"${row}"`).join(" "),
+    gridTemplateColumns: columns,
+    gridTemplateRows: rows,
+  });
   if (![...blocks.values()].includes(pointing.hover?.block)) pointing.hover = null;
   pointing.pinned = null;
 }

@@ -12,7 +12,14 @@ function showSurroundings(sheet) {
   setReadout(byId("actions"), picture.actions);
   setReadout(byId("legend"), picture.legend);
   const notes = [...sheet.notes, picture.conventions, sheet.credit].filter(Boolean).join(" ");
-  refill(byId("notes"), [el("span", { class: "for-the-author" }, sheet.reading_notes.map((note) => `${note} `)), notes]);
+  refill(byId("notes"), [
+    el(
+      "span",
+      { class: "for-the-author" },
+      sheet.reading_notes.map((note) => `${note} `),
+    ),
+    notes,
+  ]);
   byId("notes").tabIndex = byId("notes").scrollHeight > byId("notes").clientHeight ? 0 : -1;
   showFolds(picture);
   showTour(sheet.step);
@@ -25,7 +32,12 @@ function showFolds(picture, open = document.querySelector(".fold")?.dataset.titl
       showFolds(picture, title === open ? null : title);
       updateReadouts();
     };
-    const panel = title === open && setReadout(el("div", { class: "fold", tabindex: 0, role: "region", "aria-label": title, "data-title": title }), body);
+    const panel =
+      title === open &&
+      setReadout(
+        el("div", { class: "fold", tabindex: 0, role: "region", "aria-label": title, "data-title": title }),
+        body,
+      );
     return [button(title, toggle, { class: "link", "aria-expanded": String(title === open) }), panel];
   });
   const hasPlots = picture.blocks.some((block) => block.type === "Plot");
@@ -34,11 +46,30 @@ function showFolds(picture, open = document.querySelector(".fold")?.dataset.titl
 
 function showNumbers() {
   const hidden = page.sheet.picture.toggles.find(({ name, key }) => key && name !== "regions" && !frameOf(name));
-  if (hidden) return openDialog("The numbers are hidden too", el("p", {}, `They would give away what “${hidden.label}” hides. Press ${hidden.key.toUpperCase()} to reveal it.`), "narrow");
+  if (hidden)
+    return openDialog(
+      "The numbers are hidden too",
+      el("p", {}, `They would give away what “${hidden.label}” hides. Press ${hidden.key.toUpperCase()} to reveal it.`),
+      "narrow",
+    );
   const tables = plotBlocks().map(({ plot, description }) => {
-    const head = el("tr", {}, plot.numbers.map(([heading]) => el("th", { scope: "col" }, heading)));
-    const rows = plot.numbers[0][1].map((_, row) => el("tr", {}, plot.numbers.map(([, cells]) => el("td", {}, cells[row]))));
-    return el("div", { tabindex: 0 }, el("table", {}, el("caption", {}, description.textContent.split(". ")[0]), head, rows));
+    const head = el(
+      "tr",
+      {},
+      plot.numbers.map(([heading]) => el("th", { scope: "col" }, heading)),
+    );
+    const rows = plot.numbers[0][1].map((_, row) =>
+      el(
+        "tr",
+        {},
+        plot.numbers.map(([, cells]) => el("td", {}, cells[row])),
+      ),
+    );
+    return el(
+      "div",
+      { tabindex: 0 },
+      el("table", {}, el("caption", {}, description.textContent.split(". ")[0]), head, rows),
+    );
   });
   openDialog("The numbers behind each plot", el("div", { class: "numbers" }, tables));
 }
@@ -47,7 +78,8 @@ function showTour(step) {
   const tour = byId("tour");
   tour.hidden = !step;
   if (!step) return;
-  const go = (label, by, css) => button(label, () => stepTour(by), { class: css, disabled: step.number + by < 1 || step.number + by > step.of });
+  const go = (label, by, css) =>
+    button(label, () => stepTour(by), { class: css, disabled: step.number + by < 1 || step.number + by > step.of });
   refill(tour, [
     el("p", { "aria-live": "polite" }, el("b", {}, `${step.number} of ${step.of}. `), step.text),
     go("Previous", -1),
@@ -62,7 +94,9 @@ function stepTour(by) {
 }
 
 function showSettings() {
-  const toggles = page.sheet.picture.toggles.map((toggle) => checkbox(toggle.label, frameOf(toggle.name) === 1, () => flip(toggle)));
+  const toggles = page.sheet.picture.toggles.map((toggle) =>
+    checkbox(toggle.label, frameOf(toggle.name) === 1, () => flip(toggle)),
+  );
   const themes = ["auto", "light", "dark"].map((theme) => el("option", { selected: theme === page.look.theme }, theme));
   refill(byId("settings"), [
     LIVE && foldedControls(),
@@ -83,7 +117,12 @@ function flip(toggle) {
   if (toggle.hiding_sets && isOn(toggle)) change(toggle.hiding_sets);
   const setting = toggle.on ? "hide" : "show";
   const names = namesIn(page.look[setting]);
-  change({ [setting]: (names.includes(toggle.name) ? names.filter((name) => name !== toggle.name) : [...names, toggle.name]).join() });
+  change({
+    [setting]: (names.includes(toggle.name)
+      ? names.filter((name) => name !== toggle.name)
+      : [...names, toggle.name]
+    ).join(),
+  });
 }
 
 function listenToSurroundings() {
@@ -93,7 +132,11 @@ function listenToSurroundings() {
   });
   byId("dialog").addEventListener("mousedown", ({ target, clientX, clientY }) => {
     const box = target.getBoundingClientRect();
-    if (target === byId("dialog") && (clientX < box.left || clientX > box.right || clientY < box.top || clientY > box.bottom)) target.close();
+    if (
+      target === byId("dialog") &&
+      (clientX < box.left || clientX > box.right || clientY < box.top || clientY > box.bottom)
+    )
+      target.close();
   });
   document.addEventListener("click", ({ target }) => {
     if (!target.closest("summary")) byId("more-views")?.removeAttribute("open");
@@ -101,5 +144,8 @@ function listenToSurroundings() {
     if (control?.dataset.set) change(JSON.parse(control.dataset.set));
     else if (control) copyText(control);
   });
-  document.addEventListener("change", ({ target }) => target.dataset.setting && change({ [target.dataset.setting]: target.value }));
+  document.addEventListener(
+    "change",
+    ({ target }) => target.dataset.setting && change({ [target.dataset.setting]: target.value }),
+  );
 }

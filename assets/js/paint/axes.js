@@ -10,7 +10,12 @@ function marginsFor({ x, y }) {
   const zoom = palette.zoom;
   if (x.kind === "hidden" && y.kind === "hidden") return { left: 2, right: 2, top: 2, bottom: 2 };
   const left = y.kind === "named" ? 104 : 64;
-  return { left: left * zoom, right: 12 * zoom, top: 7 * zoom, bottom: (x.kind === "hidden" ? 6 : x.label ? 42 : 24) * zoom };
+  return {
+    left: left * zoom,
+    right: 12 * zoom,
+    top: 7 * zoom,
+    bottom: (x.kind === "hidden" ? 6 : x.label ? 42 : 24) * zoom,
+  };
 }
 
 class Axes {
@@ -38,7 +43,12 @@ class Axes {
     if (turn !== this.turn || this.removed) return null;
     const model = this.view.model;
     const [right, bottom] = [width - frame.left - frame.width, height - frame.top - frame.height];
-    const border = { min_border_left: frame.left, min_border_top: frame.top, min_border_right: right, min_border_bottom: bottom };
+    const border = {
+      min_border_left: frame.left,
+      min_border_top: frame.top,
+      min_border_right: right,
+      min_border_bottom: bottom,
+    };
     this.dress(model.below[0], model.x_range, plot.x, frame.width, 75);
     this.dress(model.left[0], model.y_range, plot.y, frame.height, 48, 66 * palette.zoom);
     model.center[0].setv({ grid_line_color: colorOf("faint"), grid_line_alpha: 0.6 });
@@ -64,11 +74,15 @@ class Axes {
     const name = fitted(label, "", nameStyle, length);
     range.setv({ start: low, end: high });
     if (kind === "log" || kind === "named") {
-      const names = Object.entries(ticks ?? {}).map(([at, text]) => [Number(at), text]).sort(([a], [b]) => a - b);
+      const names = Object.entries(ticks ?? {})
+        .map(([at, text]) => [Number(at), text])
+        .sort(([a], [b]) => a - b);
       const widest = Math.min(Math.max(...names.map(([, text]) => widthOf(text, tickStyle()))), 60 * zoom);
-      const every = Math.ceil((names.length * (room ? 15 * zoom : kind === "log" ? 0.7 * widest : widest + 4)) / length) || 1;
+      const every =
+        Math.ceil((names.length * (room ? 15 * zoom : kind === "log" ? 0.7 * widest : widest + 4)) / length) || 1;
       const kept = names.filter((_, i) => i % every === 0);
-      const cut = (text) => (kind === "log" ? text : fitted(text, "", { ...tickStyle(), fixed: true }, room ?? length / kept.length - 4));
+      const cut = (text) =>
+        kind === "log" ? text : fitted(text, "", { ...tickStyle(), fixed: true }, room ?? length / kept.length - 4);
       axis.ticker.ticks = kept.map(([at]) => at);
       axis.major_label_overrides = new Map(kept.map(([at, text]) => [at, plain(cut(text))]));
     } else if (kind !== "hidden") {

@@ -39,9 +39,14 @@ function rowsShowing(during, count) {
 function htmlOf(text) {
   if (typeof text === "string") return text;
   if (Array.isArray(text)) return text.map(htmlOf).join("");
-  if (text.items) return rowsShowing(text.during, text.items.length).map((row) => text.items[row]).join("");
+  if (text.items)
+    return rowsShowing(text.during, text.items.length)
+      .map((row) => text.items[row])
+      .join("");
   const frame = frameOf(text.follows);
-  return htmlOf((frame >= 0 && text.options[text.codes ? text.codes[frame] : frame]) || (frame < 0 ? text.otherwise : ""));
+  return htmlOf(
+    (frame >= 0 && text.options[text.codes ? text.codes[frame] : frame]) || (frame < 0 ? text.otherwise : ""),
+  );
 }
 
 /** The names of the dials that a layer depends on. */

@@ -14,7 +14,11 @@ function inBatches(pen, layer, count, styleOf, trace, quickly = (rows) => rows) 
   }
   for (const batch of batches.values()) {
     const color = ofRow(layer.color, batch[0]);
-    const style = { color: layer.ramp ? `rgb(${rampColor(color)})` : colorOf(color), alpha: layer.alpha, ...styleOf(batch[0]) };
+    const style = {
+      color: layer.ramp ? `rgb(${rampColor(color)})` : colorOf(color),
+      alpha: layer.alpha,
+      ...styleOf(batch[0]),
+    };
     const rows = quickly(batch, style);
     // One huge path costs more than many small ones. Translucent fills must go together, or seams show.
     const step = layer.type === "Marks" ? 1 : style.fill ? rows.length : 16;
@@ -65,33 +69,72 @@ function paintUprightLines(pen, { x, y, starts }, frame, rows, { color, alpha, w
 
 const PAINTERS = {
   Paths(pen, layer, frame) {
-    inBatches(pen, layer, layer.starts.length, shapeStyle(layer), (path, row) => {
-      for (let i = layer.starts[row], down = false; i < (layer.starts[row + 1] ?? layer.x.length); i++) {
-        const known = !Number.isNaN(layer.x[i] + layer.y[i]);
-        if (known) path[down ? "lineTo" : "moveTo"](frame.x(layer.x[i]), frame.y(layer.y[i]));
-        down = known;
-      }
-    }, (rows, style) => paintUprightLines(pen, layer, frame, rows, style));
+    inBatches(
+      pen,
+      layer,
+      layer.starts.length,
+      shapeStyle(layer),
+      (path, row) => {
+        for (let i = layer.starts[row], down = false; i < (layer.starts[row + 1] ?? layer.x.length); i++) {
+          const known = !Number.isNaN(layer.x[i] + layer.y[i]);
+          if (known) path[down ? "lineTo" : "moveTo"](frame.x(layer.x[i]), frame.y(layer.y[i]));
+          down = known;
+        }
+      },
+      (rows, style) => paintUprightLines(pen, layer, frame, rows, style),
+    );
   },
 
   Boxes(pen, layer, frame) {
-    inBatches(pen, layer, layer.x0.length, shapeStyle(layer), (path, row) => {
-      const [left, top] = [frame.x(layer.x0[row]), frame.y(layer.y1[row])];
-      path.roundRect(left, top, frame.x(layer.x1[row]) - left, frame.y(layer.y0[row]) - top, layer.radius * palette.zoom);
-    }, (rows, style) => {
-      if (layer.radius || style.width) return rows;
-      const sides = (row) => [frame.x(layer.x0[row]), frame.y(layer.y1[row]), frame.x(layer.x1[row]), frame.y(layer.y0[row])];
-      pen.rectangles(rows.map(sides), style.color, style.fill * style.alpha);
-      return [];
-    });
+    inBatches(
+      pen,
+      layer,
+      layer.x0.length,
+      shapeStyle(layer),
+      (path, row) => {
+        const [left, top] = [frame.x(layer.x0[row]), frame.y(layer.y1[row])];
+        path.roundRect(
+          left,
+          top,
+          frame.x(layer.x1[row]) - left,
+          frame.y(layer.y0[row]) - top,
+          layer.radius * palette.zoom,
+        );
+      },
+      (rows, style) => {
+        if (layer.radius || style.width) return rows;
+        const sides = (row) => [
+          frame.x(layer.x0[row]),
+          frame.y(layer.y1[row]),
+          frame.x(layer.x1[row]),
+          frame.y(layer.y0[row]),
+        ];
+        pen.rectangles(rows.map(sides), style.color, style.fill * style.alpha);
+        return [];
+      },
+    );
   },
 
   Marks(pen, layer, frame) {
-    const style = layer.hollow ? { width: layer.width * palette.zoom } : { fill: 1, width: layer.ramp ? 1 : 0.6, edge: colorOf(layer.ramp ? "ink" : "paper") };
+    const style = layer.hollow
+      ? { width: layer.width * palette.zoom }
+      : { fill: 1, width: layer.ramp ? 1 : 0.6, edge: colorOf(layer.ramp ? "ink" : "paper") };
     const zoom = palette.zoom * (frame.width < 380 && layer.x.length > 100 ? 0.8 : 1);
-    inBatches(pen, layer, layer.x.length, () => style, (path, row) => {
-      traceMark(path, frame.x(layer.x[row]), frame.y(layer.y[row]), ofRow(layer.size, row) * zoom, ofRow(layer.shape, row));
-    });
+    inBatches(
+      pen,
+      layer,
+      layer.x.length,
+      () => style,
+      (path, row) => {
+        traceMark(
+          path,
+          frame.x(layer.x[row]),
+          frame.y(layer.y[row]),
+          ofRow(layer.size, row) * zoom,
+          ofRow(layer.shape, row),
+        );
+      },
+    );
   },
 
   Fan(pen, layer, frame) {
@@ -101,16 +144,23 @@ const PAINTERS = {
     const [count, first] = [layer.counts[step], (spot * layer.members.length) / layer.x.length];
     for (let i = first; i < first + count; i++) {
       const width = layer.thickness ? 0.3 + layer.thickness[i] / 55 : count > 25 ? 0.9 : 1.6;
-      const spoke = (path) => [path.moveTo(x, y), path.lineTo(frame.x(layer.x1[layer.members[i]]), frame.y(layer.y1[layer.members[i]]))];
+      const spoke = (path) => [
+        path.moveTo(x, y),
+        path.lineTo(frame.x(layer.x1[layer.members[i]]), frame.y(layer.y1[layer.members[i]])),
+      ];
       pen.path(spoke, { color, alpha: 0.75, width: width * palette.zoom });
     }
     const at = spot * layer.counts.length + step;
     const outline = [];
     for (let i = 0; layer.reach?.[at] && i < layer.ring.length; i += 2) {
-      outline.push([layer.x[spot] + layer.reach[at] * layer.ring[i], layer.y[spot] + layer.reach[at] * layer.ring[i + 1]]);
+      outline.push([
+        layer.x[spot] + layer.reach[at] * layer.ring[i],
+        layer.y[spot] + layer.reach[at] * layer.ring[i + 1],
+      ]);
     }
     if (layer.angles && count) {
-      const ray = (turn) => layer.apex.map((start, axis) => start + 4 * Math[axis ? "sin" : "cos"]((turn * Math.PI) / 2048));
+      const ray = (turn) =>
+        layer.apex.map((start, axis) => start + 4 * Math[axis ? "sin" : "cos"]((turn * Math.PI) / 2048));
       outline.push(ray(layer.angles[2 * at]), layer.apex, ray(layer.angles[2 * at + 1]));
     }
     const trace = (path) => outline.forEach(([u, v], i) => path[i ? "lineTo" : "moveTo"](frame.x(u), frame.y(v)));

@@ -9,7 +9,11 @@ const polygon = (corners, turn, radius = () => 1.3) =>
 const cross = (turn) =>
   [0, 1, 2, 3].flatMap((arm) => {
     const [sin, cos] = [Math.sin(turn + (arm * Math.PI) / 2), Math.cos(turn + (arm * Math.PI) / 2)];
-    return [[-0.42, -1.22], [0.42, -1.22], [0.42, -0.42]].map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+    return [
+      [-0.42, -1.22],
+      [0.42, -1.22],
+      [0.42, -0.42],
+    ].map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
   });
 const SHAPES = [
   null, // a circle
@@ -21,7 +25,14 @@ const SHAPES = [
   polygon(10, 0, (i) => (i % 2 ? 0.65 : 1.45)),
   cross(Math.PI / 4),
   polygon(3, Math.PI / 2, () => 1.4),
-  [[-1, -1], [1, -1], [0.25, 0], [1, 1], [-1, 1], [-0.25, 0]],
+  [
+    [-1, -1],
+    [1, -1],
+    [0.25, 0],
+    [1, 1],
+    [-1, 1],
+    [-0.25, 0],
+  ],
 ];
 const shapeOf = (number) => SHAPES[number % SHAPES.length];
 
@@ -46,7 +57,11 @@ function colorOf(name) {
   return palette.colors.get(name);
 }
 
-const rgbOf = (name) => colorOf(name).match(/[\d.]+/g).slice(0, 3).map(Number);
+const rgbOf = (name) =>
+  colorOf(name)
+    .match(/[\d.]+/g)
+    .slice(0, 3)
+    .map(Number);
 
 function classStyles() {
   return Array.from({ length: MOST_CLASSES }, (_, number) => {

@@ -98,8 +98,8 @@ class SvgPen {
       arc: (_x, _y, r) => [corner(r, -2 * r, 0), corner(r, 2 * r, 0)],
       roundRect(x, y, w, h, radius) {
         const r = Math.min(radius, w / 2, h / 2);
-        put("M", x + r, y), put("h", w - 2 * r), corner(r, r, r), put("v", h - 2 * r), corner(r, -r, r);
-        put("h", 2 * r - w), corner(r, -r, -r), put("v", 2 * r - h), corner(r, r, -r), put("Z");
+        (put("M", x + r, y), put("h", w - 2 * r), corner(r, r, r), put("v", h - 2 * r), corner(r, -r, r));
+        (put("h", 2 * r - w), corner(r, -r, -r), put("v", 2 * r - h), corner(r, r, -r), put("Z"));
       },
     });
     const inside = { fill: fill ? color : "none", "fill-opacity": fill, "fill-rule": holes ? "evenodd" : "nonzero" };
@@ -108,12 +108,17 @@ class SvgPen {
   }
 
   rectangles(list, color, alpha) {
-    this.path((path) => list.forEach(([left, top, right, bottom]) => path.roundRect(left, top, right - left, bottom - top, 0)), { color, fill: alpha });
+    this.path(
+      (path) => list.forEach(([left, top, right, bottom]) => path.roundRect(left, top, right - left, bottom - top, 0)),
+      { color, fill: alpha },
+    );
   }
 
   text(text, x, y, style) {
     const font = { "font-family": palette.font, "font-size": style.size, "font-weight": style.bold ? 700 : 400 };
-    const halo = style.halo ? { stroke: style.halo, "stroke-width": style.size / 3.5, "stroke-linejoin": "round", "paint-order": "stroke" } : {};
+    const halo = style.halo
+      ? { stroke: style.halo, "stroke-width": style.size / 3.5, "stroke-linejoin": "round", "paint-order": "stroke" }
+      : {};
     this.add("text", { x, y: y + 0.35 * style.size, fill: style.color, ...font, ...halo }).textContent = text;
   }
 

@@ -1,7 +1,13 @@
 // Rasters: tinted cells, and smooth borders between cells that differ.
 
 const MOST_BORDER_STEPS = 10000; // past this the borders are too dense to stroke, and are shaded instead
-const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]]; // viridis
+const RAMP = [
+  [68, 1, 84],
+  [59, 82, 139],
+  [33, 145, 140],
+  [94, 201, 98],
+  [253, 231, 37],
+]; // viridis
 
 function imageNumber(layer) {
   const number = frameOf(layer.follows) - layer.first;
@@ -37,7 +43,9 @@ function opacities(layer, number, row, into) {
   const [coarse, between] = [Math.floor(row / rowStep), (row % rowStep) / rowStep];
   const below = (number * rows + coarse) * columns;
   const above = coarse + 1 < rows ? below + columns : below;
-  const at = (column) => layer.fill * (64 + 0.75 * (layer.strength[below + column] * (1 - between) + layer.strength[above + column] * between));
+  const at = (column) =>
+    layer.fill *
+    (64 + 0.75 * (layer.strength[below + column] * (1 - between) + layer.strength[above + column] * between));
   for (let column = 0, left = at(0); column < columns; column++) {
     const right = at(Math.min(column + 1, columns - 1));
     for (let i = 0; i < step; i++) into[column * step + i] = left + ((right - left) * i) / step;
@@ -51,7 +59,9 @@ function tinted(layer, number, cells, shadeBorders) {
   const canvas = (layer.canvas ??= Object.assign(document.createElement("canvas"), { width, height }));
   const image = (layer.image ??= new ImageData(width, height));
   const pixels = new Int32Array(image.data.buffer);
-  const colors = Int32Array.from({ length: layer.ramp ? 256 : MOST_CLASSES }, (_, i) => packed(layer.ramp ? rampColor(i) : rgbOf(i)));
+  const colors = Int32Array.from({ length: layer.ramp ? 256 : MOST_CLASSES }, (_, i) =>
+    packed(layer.ramp ? rampColor(i) : rgbOf(i)),
+  );
   const ink = packed(rgbOf(layer.color));
   const other = layer.versus && cellsOf(layer.versus, Math.max(imageNumber(layer.versus), 0));
   const opacity = new Uint8Array(width + 8);
@@ -92,7 +102,10 @@ function borders(cells, height, width) {
   };
   for (let row = 0; row < height - 1 && touched.length <= 2 * MOST_BORDER_STEPS; row++) {
     for (let i = row * width, end = i + width - 1; i < end; i++) {
-      const a = cells[i], b = cells[i + 1], c = cells[i + width], d = cells[i + width + 1];
+      const a = cells[i],
+        b = cells[i + 1],
+        c = cells[i + width],
+        d = cells[i + width + 1];
       if (a === b && a === c && a === d) continue;
       const sides = [];
       if (a !== b) sides.push(2 * i);
@@ -106,7 +119,7 @@ function borders(cells, height, width) {
   const lines = [];
   const follow = (start) => {
     const line = [];
-    for (let vertex = start; vertex >= 0; ) {
+    for (let vertex = start; vertex >= 0;) {
       const cell = vertex >> 1;
       line.push((cell % width) + (vertex & 1 ? 0.5 : 1), Math.floor(cell / width) + (vertex & 1 ? 1 : 0.5));
       const slot = 2 * vertex + (links[2 * vertex] ? 0 : 1);
@@ -129,7 +142,8 @@ function smoothed(line) {
   if (line.length < 24) return line;
   const kept = line.slice(0, 2);
   for (let i = 4; i < line.length - 4; i += 6) {
-    for (const axis of [i, i + 1]) kept.push((line[axis - 4] + line[axis + 4] + 2 * (line[axis - 2] + line[axis] + line[axis + 2])) / 8);
+    for (const axis of [i, i + 1])
+      kept.push((line[axis - 4] + line[axis + 4] + 2 * (line[axis - 2] + line[axis] + line[axis + 2])) / 8);
   }
   kept.push(...line.slice(-2));
   return kept;
@@ -152,10 +166,15 @@ function paintRaster(pen, layer, frame) {
   pen.path(
     (path) => {
       for (const line of lines) {
-        for (let i = 0; i < line.length; i += 2) path[i ? "lineTo" : "moveTo"](frame.x(line[i] / width), frame.y(line[i + 1] / height));
+        for (let i = 0; i < line.length; i += 2)
+          path[i ? "lineTo" : "moveTo"](frame.x(line[i] / width), frame.y(line[i + 1] / height));
       }
     },
     // A hairline is several times quicker to stroke, and suits a crowded picture.
-    { color: colorOf(layer.color), alpha: layer.alpha * (dense ? 0.75 : 0.9), width: dense ? 1 / devicePixelRatio : layer.width * palette.zoom },
+    {
+      color: colorOf(layer.color),
+      alpha: layer.alpha * (dense ? 0.75 : 0.9),
+      width: dense ? 1 / devicePixelRatio : layer.width * palette.zoom,
+    },
   );
 }
