@@ -141,7 +141,7 @@ def bars_plot(sweep: Sweep) -> Plot:
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero((parts[side] > 0) | sweep.is_binary)
         during = [at(SLIDER, some)]
-        texts = [f"{name}: {sweep.shares[side, i]:.2f} × {sweep.impurities[side, i]:.3f}" for i in some]
+        texts = [f"{name}: {sweep.shares[side, i]:.3f} × {sweep.impurities[side, i]:.3f}" for i in some]
         layers += [
             Boxes(
                 0.55,
