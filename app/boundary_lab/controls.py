@@ -7,7 +7,6 @@ import numpy as np
 import param
 
 from boundary_lab.datasets.catalogue import CATALOGUE
-from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.datasets.selection import select
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.thumbnail import thumbnail
@@ -38,8 +37,8 @@ OPTION_NAMES = {
 def describe_controls(study: Study) -> list[Control]:
     """The controls that have an effect on this data. `main` is a control's place beside the title, or −1."""
     main = list(study.settings.controls or ([] if study.settings.embed else study.view.controls))
-    if study.settings.controls is None and not study.settings.embed and _has_categories(study.data):
-        numeric = any(feature.values is None for feature in study.data.features)
+    if study.settings.controls is None and not study.settings.embed and study.data.has_categories:
+        numeric = study.data.has_numbers
         main = [name if numeric or name != "thresholds" else "rank" for name in main]
     picker = {"name": "data", "label": "Data", "kind": "data", "group": "", "value": study.data.source.table.name}
     controls: list[Control] = [] if "data" in study.view.unused else [picker]
@@ -51,10 +50,6 @@ def describe_controls(study: Study) -> list[Control]:
             about = {"name": name, "label": parameter.label, "doc": parameter.doc.replace("`", ""), "group": group}
             controls.append(about | _field(parameter, study))
     return [control | {"main": main.index(control["name"]) if control["name"] in main else -1} for control in controls]
-
-
-def _has_categories(data: Dataset) -> bool:
-    return any(feature.values is not None for feature in data.features)
 
 
 def _has_an_effect(name: str, study: Study) -> bool:
@@ -70,7 +65,7 @@ def _has_an_effect(name: str, study: Study) -> bool:
         "sheet": len(source.table.sheets) > 1,
         "class_names": bool(study.data.classes),
         "bandwidth": getattr(study.settings, "weights", "gaussian") == "gaussian",
-        "branches": _has_categories(study.data),
+        "branches": study.data.has_categories,
     }.get(name, True)
 
 
@@ -120,6 +115,6 @@ def data_tiles() -> list[dict[str, Any]]:
         data = select(entry.load(settings), settings, [], measure=False)
         x, y = Plane.of(data).positions(data.train)
         picture = thumbnail(x, y, data.train.y) if data.classes else thumbnail(x, data.train.y, np.zeros(len(x), int))
-        kinds = {"label": "classes" if data.classes else "measurement", "categories": _has_categories(data)}
+        kinds = {"label": "classes" if data.classes else "measurement", "categories": data.has_categories}
         tiles.append({"name": name, "title": entry.title, "about": entry.about, "thumbnail": picture} | kinds)
     return tiles

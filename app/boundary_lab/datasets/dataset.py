@@ -69,6 +69,14 @@ class Dataset:
         return [feature.name for feature in self.features]
 
     @property
+    def has_numbers(self) -> bool:
+        return any(feature.values is None for feature in self.features)
+
+    @property
+    def has_categories(self) -> bool:
+        return any(feature.values is not None for feature in self.features)
+
+    @property
     def first_drawn_id(self) -> int:
         """Rows that the user added have ids from here up."""
         return len(self.source.table) + len(self.source.held or ())

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.errors import out_of_range
-from boundary_lab.fits.scores import Scores, cross_validate, deal, fresh_rows
+from boundary_lab.fits.scores import Scores, best_on_fresh_rows, cross_validate, deal
 from boundary_lab.ml.arrays import Bools, Ints
 from boundary_lab.ml.knn import Knn
 from boundary_lab.settings.shared import KnnSettings
@@ -35,12 +35,9 @@ class KnnFit:
 
     @cached_property
     def fresh_error(self) -> float | None:
-        """The best k's error on rows that had no say in choosing it."""
-        best = self.scores.best
-        fresh = fresh_rows(self.data, self.settings.seed)
-        if best is None or fresh is None:
-            return None
-        return float(_wrong(self.model, fresh, self.ks[best : best + 1]).mean())
+        return best_on_fresh_rows(
+            self.data, self.settings.seed, self.scores, lambda x, best: self.model.predict(x, self.ks[[best]])[0]
+        )
 
 
 def chosen_k(k: int | None, rows: int) -> int:

@@ -100,6 +100,15 @@ def fresh_rows(data: Dataset, seed: int, rows: int = FRESH_ROWS, purpose: str = 
     return Rows(*data.truth.sample(rows, seed, purpose), np.arange(rows))
 
 
+def best_on_fresh_rows(
+    data: Dataset, seed: int, scores: Scores, predict: Callable[[Floats, int], Array]
+) -> float | None:
+    """The best position's error on rows that had no say in choosing it. `predict` takes rows and a position."""
+    if scores.best is None or (fresh := fresh_rows(data, seed)) is None:
+        return None
+    return float((predict(fresh.x, scores.best) != fresh.y).mean())
+
+
 def resamples(data: Dataset, count: int, seed: int) -> list[Rows]:
     """Other training sets that might have been: fresh ones if the data is generated, else bootstraps."""
     size = len(data.train)

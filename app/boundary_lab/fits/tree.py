@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset, Rows
-from boundary_lab.fits.scores import Scores, cross_validate, deal, fresh_rows
+from boundary_lab.fits.scores import Scores, best_on_fresh_rows, cross_validate, deal
 from boundary_lab.ml.arrays import Bools, Ints
 from boundary_lab.ml.growing import grow
 from boundary_lab.ml.pruning import prune
@@ -41,12 +41,9 @@ class TreeFit:
 
     @cached_property
     def fresh_error(self) -> float | None:
-        """The best depth's error on rows that had no say in choosing it."""
-        best = self.scores.best
-        fresh = fresh_rows(self.data, self.settings.seed)
-        if best is None or fresh is None:
-            return None
-        return float((self.tree.predict(fresh.x, self.asks(best)) != fresh.y).mean())
+        return best_on_fresh_rows(
+            self.data, self.settings.seed, self.scores, lambda x, best: self.tree.predict(x, self.asks(best))
+        )
 
 
 def grow_on(data: Dataset, rows: Rows, rules: TreeRules) -> Tree:

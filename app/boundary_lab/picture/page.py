@@ -29,6 +29,11 @@ class Axis:
             at, low, high = np.log(np.maximum(at, 1e-300)), np.log(low), np.log(high)
         return np.asarray((at - low) / (high - low))
 
+    @property
+    def digits(self) -> int:
+        """Enough significant digits to tell values on this axis apart, even far from zero."""
+        return 3 + max(0, int(np.log10(max(abs(self.low), abs(self.high)) / (self.high - self.low))))
+
     def centres(self, cells: int) -> Floats:
         """The middles of equal cells that cover the axis."""
         return self.low + (self.high - self.low) * (np.arange(cells) + 0.5) / cells

@@ -71,7 +71,7 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
         model.weigh(found.distance[:drawn]).T if weighted else None,
         **_outline(model.ruler, plane, spots, reach),
     )
-    digits = [3 + max(0, int(np.log10(max(abs(a.low), abs(a.high)) / (a.high - a.low)))) for a in (plane.x, plane.y)]
+    digits = plane.x.digits, plane.y.digits
     where = [", ".join(map(figure, spot[:2], digits)) for spot in spots.tolist()]
     return Probe(
         spots,

@@ -80,6 +80,10 @@ class Plane:
         by_class: dict[str, Any] = {"color": rows.y, "shape": rows.y, "size": self.mark_size}
         return Marks(*self.positions(rows), **(by_class | style))
 
+    def test_point_at(self, row: Floats | None) -> list[Layer]:
+        """The mark for a test point, given as one whole row, if there is one."""
+        return [] if row is None else test_point(row[:, 0], np.array([0.5]) if self.up is None else row[:, 1])
+
     def points(self) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""
         held = self.data.held[self.held_drawn]
@@ -197,7 +201,7 @@ class Plane:
 
     def _handles(self) -> Handles | None:
         data = self.data
-        if not data.classes or any(feature.values is not None for feature in data.features):
+        if not data.classes or data.has_categories:
             return None
         rows = [data.train[self.train_drawn], data.held[self.held_drawn]]
         x, y = np.hstack([self.positions(part) for part in rows])

@@ -46,9 +46,9 @@ def tree_conventions(rules: TreeRules, data: Dataset) -> str:
         + " in bits" * (rules.criterion == "entropy")
         + ", by gain ratio" * (rules.rank == "ratio")
     )
-    if any(feature.values is None for feature in data.features):
+    if data.has_numbers:
         text += f". Questions read x {SIGNS[rules.test][0]} θ, {THRESHOLDS[rules.thresholds]}"
-    if any(feature.values is not None for feature in data.features):
+    if data.has_categories:
         text += ". A value that a node never saw follows its largest branch"
     return text + "."
 

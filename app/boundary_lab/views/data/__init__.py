@@ -79,7 +79,7 @@ def _sentence(result: Result) -> Text:
     classes = html("<b>{}</b> has {}", data.label.name, count(data.n_classes, "class", "classes"))
     if not result.has_classes:
         return [size, classes, f", and the limit is {MOST_CLASSES}. Choose another label."]
-    numeric = all(feature.values is None for feature in data.features)
+    numeric = not data.has_categories
     return [
         size,
         roles,

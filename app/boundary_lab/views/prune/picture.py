@@ -10,7 +10,7 @@ from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, html, if_on, inside, percent
 from boundary_lab.plots.curves import Curve, curve_plot
 from boundary_lab.plots.errors import error_plot
-from boundary_lab.plots.plane import Plane, test_point
+from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of, leaf_counts, tree_mistakes, tree_regions
@@ -33,7 +33,7 @@ def draw(result: Result) -> Picture:
     asks_until = np.searchsorted(track.positions, result.path.falls_at) - 1
     frames = TreeFrames.shrinking(tree, data, track.slider.name, len(track.positions), asks_until)
     plane, point = Plane.of(data), data.pinned(settings.point)
-    has_plane = any(feature.values is None for feature in data.features)
+    has_plane = data.has_numbers
     if has_plane:
         layers = [
             *tree_regions(frames, plane),
@@ -41,7 +41,7 @@ def draw(result: Result) -> Picture:
             *plane.truth,
             *plane.points(),
             *tree_mistakes(frames, plane),
-            *([] if point is None else test_point(point[:, 0], np.array([0.5]) if plane.up is None else point[:, 1])),
+            *plane.test_point_at(point),
         ]
         left = plane.plot(layers, ["The plane, one rectangle a leaf. ", track.sentence], pins="point", editable=True)
     else:

@@ -102,8 +102,3 @@ def probe_row(data: Dataset, point: Sequence[float] | None) -> Floats:
     """The pinned point, or else a typical row, so that the working always has something to show."""
     pinned = data.pinned(point)
     return data.typical[None] if pinned is None else pinned
-
-
-def digits_for(axis: Axis) -> int:
-    """Enough to tell values on this axis apart, even far from zero."""
-    return 3 + max(0, int(np.log10(max(abs(axis.low), abs(axis.high)) / (axis.high - axis.low))))

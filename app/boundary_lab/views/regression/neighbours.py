@@ -10,7 +10,7 @@ from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
 from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
 from boundary_lab.plots.knn_plane import FEW_EXTRA, SCALES
 from boundary_lab.plots.plane import test_point
-from boundary_lab.views.regression.canvas import Canvas, Parts, digits_for, probe_row
+from boundary_lab.views.regression.canvas import Canvas, Parts, probe_row
 from boundary_lab.views.regression.numbers import Result
 
 CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 12
@@ -34,7 +34,7 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
         _line_sum(result, k, slope) if model.shape == "line" else _mean_sum(model, found, k, canvas)
         for k, slope in zip(ks.tolist(), slopes, strict=True)
     ]
-    digits = digits_for(canvas.label)
+    digits = canvas.label.digits
     formulas = [
         html('{} <b class="accent">{}</b>', text, figure(value, digits))
         for text, value in zip(sums, predicted.tolist(), strict=True)
@@ -96,12 +96,12 @@ def _on_surface(result: Result, model: NeighbourRegression, found: Neighbours, r
 def _where(canvas: Canvas, row: Floats) -> Text:
     plane = canvas.plane
     axes = [plane.x] if canvas.is_curve else [plane.x, plane.y]
-    place = ", ".join(f"{axis.label} = {figure(float(row[0, f]), digits_for(axis))}" for f, axis in enumerate(axes))
+    place = ", ".join(f"{axis.label} = {figure(float(row[0, f]), axis.digits)}" for f, axis in enumerate(axes))
     return html('<p><b>Test point: {}.</b> <span class="hint" data-needs-python>Click to move it.</span></p>', place)
 
 
 def _mean_sum(model: NeighbourRegression, found: Neighbours, k: int, canvas: Canvas) -> str:
-    values = [figure(y, digits_for(canvas.label)) for y in model.y[found.index[: min(k, MOST_TERMS), 0]].tolist()]
+    values = [figure(y, canvas.label.digits) for y in model.y[found.index[: min(k, MOST_TERMS), 0]].tolist()]
     more = " + …" * (k > MOST_TERMS)
     if model.knn.rules.weights == "uniform":
         return f"ŷ = ({' + '.join(values)}{more}) / {k:,} =".replace("+ −", "− ")

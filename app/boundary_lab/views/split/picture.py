@@ -28,7 +28,7 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
 def draw(result: Result) -> Picture:
     node, sweep = result.node, sweep_of(result)
     data, plane = node.data, Plane.of(node.data, result.feature)
-    has_plane = any(feature.values is None for feature in data.features)
+    has_plane = data.has_numbers
     sentence = _sentence(result, sweep)
     described = ["The rows, and the question that divides them. ", sentence]
     blocks: list[Plot | Card] = [

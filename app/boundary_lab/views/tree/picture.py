@@ -14,7 +14,7 @@ from boundary_lab.picture.text import Text, button, count, inside
 from boundary_lab.plots import resamples
 from boundary_lab.plots.curves import whole_axis
 from boundary_lab.plots.errors import choose_button, error_plot, error_sentence, verdict_on_best
-from boundary_lab.plots.plane import Plane, test_point
+from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import TreeFrames
@@ -32,7 +32,7 @@ def draw(result: Result) -> Picture:
         "depth", [f"A tree with {count(n, 'leaf', 'leaves')}" for n in result.leaves.tolist()], result.scores
     )
     plane, point = Plane.of(data), data.pinned(settings.point)
-    has_plane = any(feature.values is None for feature in data.features)
+    has_plane = data.has_numbers
     fold_slider, fold_marks = plane.fold_marks(fit.scores.folds if has_plane else None)
     if has_plane:
         others, about_others = _resampled(result, plane)
@@ -43,7 +43,7 @@ def draw(result: Result) -> Picture:
             *plane.points(),
             *tree_mistakes(frames, plane),
             *fold_marks,
-            *([] if point is None else test_point(point[:, 0], np.array([0.5]) if plane.up is None else point[:, 1])),
+            *plane.test_point_at(point),
         ]
         described = ["The plane, cut into one rectangle a leaf. ", sentence]
         left = plane.plot(layers, described, pins="point", editable=True, caption=about_others)
