@@ -2,7 +2,7 @@
 
 import panel as pn
 
-from boundary_lab.shell.page import open_page
+from boundary_lab.hosts.server.page import open_page
 
 if pn.state.curdoc is not None:
     open_page(pn.state.curdoc)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 from tests.support.lab import PROJECTOR, Lab, launch
 from tests.support.server import Server
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from boundary_lab.datasets.catalogue import CATALOGUE
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.pipeline import every_parameter
+from boundary_lab.engine.registry import VIEWS
 from boundary_lab.settings.text import allowed, parameters, written_setting
-from boundary_lab.study import every_parameter
 
 INTRODUCTION = """# Settings
 

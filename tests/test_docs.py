@@ -7,9 +7,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from boundary_lab import explore, replies
+from boundary_lab import explore
 from boundary_lab.cli import main
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine import handlers
+from boundary_lab.engine.registry import VIEWS
 from tests.support.server import ROOT
 
 PAGES = {path: path.read_text("utf-8") for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])}
@@ -39,7 +40,7 @@ def test_an_example_runs(code, write, monkeypatch):
 
 @pytest.mark.parametrize("link", sorted(set(re.findall(r"`((?:view|tour)=[\w=&,.]+)`", "".join(PAGES.values())))))
 def test_a_link_opens_with_no_message(link):
-    assert replies.sheets(replies.Request(dict(parse_qsl(link)), {}, {}))["messages"] == []
+    assert handlers.sheets(handlers.Request(dict(parse_qsl(link)), {}, {}))["messages"] == []
 
 
 def test_the_pages_link_to_files_that_exist():

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from boundary_lab.datasets.catalogue import CATALOGUE
-from boundary_lab.datasets.own import open_data
+from boundary_lab.datasets.user_data import open_data
+from boundary_lab.engine.pipeline import UserData, run
 from boundary_lab.errors import Refusal
 from boundary_lab.settings.text import State, written
-from boundary_lab.study import Own, study
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def explore(view: str = "knn", data: Any = None, **settings: Any) -> Explorer:
     `data` is a built-in name, a path, a DataFrame or a pair (X, y). `validation` is a share to hold out,
     or validation rows in any of those forms. The other keywords are the settings of a link.
     """
-    from boundary_lab.export import export_page
+    from boundary_lab.hosts.export import export_page
 
     return Explorer(export_page(*_from_keywords(view, data, {"embed": True} | settings)))
 
@@ -48,10 +48,10 @@ def report(view: str = "knn", data: Any = None, *, query: Any = (), **settings: 
     points = list(query) if isinstance(query, Iterable) and not isinstance(query, str) else [query]
     if points and (isinstance(points[0], str) or not hasattr(points[0], "__len__")):
         points = [points]
-    return study(*_from_keywords(view, data, settings)).report([list(point) for point in points])
+    return run(*_from_keywords(view, data, settings)).report([list(point) for point in points])
 
 
-def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -> tuple[State, Own]:
+def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -> tuple[State, UserData]:
     """Open whatever was given, and lay the settings over those of a scene."""
     given = {name: text for name, text in settings.items() if text}
     data = given.pop("data", None) if data is None else data
@@ -63,10 +63,10 @@ def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -
     elif data is not None:
         own_data, state = open_data(data, "data")
     own_validation = None if validation is None else open_data(validation, "validation")[0]
-    return state | given | {"view": view}, Own(own_data, own_validation)
+    return state | given | {"view": view}, UserData(own_data, own_validation)
 
 
-def _from_keywords(view: str, data: Any, settings: dict[str, Any]) -> tuple[State, Own]:
+def _from_keywords(view: str, data: Any, settings: dict[str, Any]) -> tuple[State, UserData]:
     validation = settings.get("validation")
     is_share = isinstance(validation, Real | None) or (
         isinstance(validation, str) and validation.replace(".", "").isdigit()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 from boundary_lab.errors import Refusal, quoted
 
 if TYPE_CHECKING:
-    from boundary_lab.study import Own
+    from boundary_lab.engine.pipeline import UserData
 
 REFUSED = 2
 
@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _inputs(options: argparse.Namespace) -> tuple[dict[str, str], "Own"]:
+def _inputs(options: argparse.Namespace) -> tuple[dict[str, str], "UserData"]:
     from boundary_lab.api import gather
 
     for setting in options.set:
@@ -81,10 +81,10 @@ def _inputs(options: argparse.Namespace) -> tuple[dict[str, str], "Own"]:
 
 
 def _report(options: argparse.Namespace) -> None:
+    from boundary_lab.engine.pipeline import run
     from boundary_lab.settings.text import split_list
-    from boundary_lab.study import study
 
-    numbers = study(*_inputs(options)).report([split_list(" ".join(query.splitlines())) for query in options.query])
+    numbers = run(*_inputs(options)).report([split_list(" ".join(query.splitlines())) for query in options.query])
     # One entry a line: readable, and far quicker for long lists than json's own indenting.
     lines = []
     for name, value in numbers.items():
@@ -95,8 +95,8 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
-    from boundary_lab.export import export_page, export_site
-    from boundary_lab.tours import read_tour
+    from boundary_lab.engine.tours import read_tour
+    from boundary_lab.hosts.export import export_page, export_site
 
     state, own = _inputs(options)
     try:
@@ -118,7 +118,7 @@ def _export(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from boundary_lab.shell.server import serve
+    from boundary_lab.hosts.server.serve import serve
 
     origins = options.allow_websocket_origin or os.environ.get("ALLOWED_ORIGINS", "").replace(",", " ").split()
     serve(options.address, options.port, origins, options.prefix, options.num_procs)

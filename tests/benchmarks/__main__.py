@@ -8,7 +8,7 @@ import secrets
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 from tests.benchmarks import targets, ways_in
 from tests.support.lab import launch
 

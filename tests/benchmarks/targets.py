@@ -12,9 +12,9 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.tree import DecisionTreeClassifier
 
 from boundary_lab import explore
-from boundary_lab.ml.growing import Examples, grow
-from boundary_lab.ml.knn import Knn, KnnRules
-from boundary_lab.ml.splits import TreeRules
+from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.knn import Knn, KnnRules
+from boundary_lab.ml.fast.splits import TreeRules
 from tests.benchmarks import measure
 from tests.benchmarks.measure import row, sample, seconds
 from tests.support.server import Server, panel_serve

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from boundary_lab import explore
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 from tests.benchmarks import measure
 from tests.benchmarks.measure import row
 from tests.support.server import BIN, Server

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from boundary_lab import explore
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 from tests.support.lab import PHONE, PROJECTOR
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 
 STEPS, SEED = int(os.environ.get("WALK_STEPS", 20)), int(os.environ.get("WALK_SEED", 0))
 TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "x", "1e9"]

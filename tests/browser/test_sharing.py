@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from boundary_lab import report
 from boundary_lab.cli import main
-from boundary_lab.registry import VIEWS
+from boundary_lab.engine.registry import VIEWS
 from tests.support.lab import Lab
 from tests.support.server import Server
 

@@ -4,7 +4,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from boundary_lab.tours import shipped_tours
+from boundary_lab.engine.tours import shipped_tours
 from tests.support.server import BIN
 
 OWN_TOUR = """

@@ -204,8 +204,10 @@ def test_merged_class_cells_fill_their_rows_and_keep_their_names(write):
 
 
 def test_a_validation_file_is_read_with_the_training_files_decimal_mark(write):
-    held = write("size;weight;kind\n1;15.123;oak\n", "held.csv")
-    assert report("knn", write(SEMICOLONS), validation=held, k=1, scale="none")["curve"][0]["validation_wrong"] == 0
+    validation = write("size;weight;kind\n1;15.123;oak\n", "held.csv")
+    assert (
+        report("knn", write(SEMICOLONS), validation=validation, k=1, scale="none")["curve"][0]["validation_wrong"] == 0
+    )
 
 
 def test_in_a_semicolon_file_a_lone_comma_is_the_decimal_mark():

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boundary_lab import Refusal, replies, report
+from boundary_lab import Refusal, report
 from boundary_lab.datasets.packing import pack
-from boundary_lab.replies import Request, Upload
+from boundary_lab.engine import handlers
+from boundary_lab.engine.handlers import Request, Upload
 
 STORED = Path(__file__).parents[1] / "stored"
 TABLE = "name;größe;b;kind\nAda;1,5;5;007\nBo;2,25;;1\nCy;4;1;007\nDi;8;2;1\nEd;9;9;1\nFlo;3;3;007\n".encode()
@@ -35,8 +36,8 @@ def essentials(numbers):
 def test_a_link_and_a_scene_give_the_numbers_of_the_upload(write):
     original = essentials(report("knn", write(TABLE), k=3, edits=pack(EDITS)))
     assert original["train"] + original["validation"] == 5
-    assert essentials(from_link(replies.share(PRIVATE, "", "")["query"])) == original
-    assert essentials(report("knn", write(replies.download(PRIVATE, "scene")["text"], "a.json"))) == original
+    assert essentials(from_link(handlers.share(PRIVATE, "", "")["query"])) == original
+    assert essentials(report("knn", write(handlers.download(PRIVATE, "scene")["text"], "a.json"))) == original
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def spoiled(value, random, replacement):
 @given(st.integers(0, 10**6), junk)
 def test_damaged_links_and_scenes_get_numbers_or_a_refusal(tmp_path_factory, seed, replacement):
     random, path = np.random.default_rng(seed), tmp_path_factory.getbasetemp() / "scene.json"
-    scene = json.loads(replies.download(PRIVATE, "scene")["text"])
+    scene = json.loads(handlers.download(PRIVATE, "scene")["text"])
     path.write_text(json.dumps(spoiled(scene, random, replacement)))
     whole = pack(scene["table"])
     for given_ in (

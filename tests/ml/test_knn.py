@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
-from boundary_lab.ml.knn import Knn, KnnRules
+from boundary_lab.ml.fast.knn import Knn, KnnRules
 from tests.support import slow
 
 seeds = st.integers(0, 10**6)

@@ -5,9 +5,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from boundary_lab.ml.growing import Examples, grow
+from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.pruning import collapse_alphas, cost_complexity_path, critical_alphas, prune, reduced_error_path
-from boundary_lab.ml.splits import TreeRules
 
 seeds = st.integers(0, 10_000)
 

@@ -9,10 +9,10 @@ from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from boundary_lab.ml.growing import Examples, grow
-from boundary_lab.ml.knn import KnnRules
+from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.knn import KnnRules
+from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.regression import REACH, NeighbourRegression, predictions_by_depth
-from boundary_lab.ml.splits import TreeRules
 
 
 @st.composite

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from boundary_lab.ml.growing import Examples, grow, grow_many
-from boundary_lab.ml.splits import TreeRules, number_candidates
+from boundary_lab.ml.fast.growing import Examples, grow, grow_many
+from boundary_lab.ml.fast.splits import TreeRules, number_candidates
 from boundary_lab.ml.validation import deal_folds, hold_out
 from tests.support import slow
 

@@ -6,12 +6,12 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from boundary_lab.api import gather
-from boundary_lab.pages.sheets import sheets_for
+from boundary_lab.engine.screens import screens_for
 from boundary_lab.picture.text import Items, Pick
 
 
 def picture_of(view, data=None, **settings):
-    sheets, current = sheets_for(*gather(view, data, None, {name: str(value) for name, value in settings.items()}))
+    sheets, current = screens_for(*gather(view, data, None, {name: str(value) for name, value in settings.items()}))
     return sheets[current].draw()
 
 

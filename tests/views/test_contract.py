@@ -8,15 +8,15 @@ import pytest
 from boundary_lab import Refusal, report
 from boundary_lab.api import gather
 from boundary_lab.datasets.catalogue import CATALOGUE
+from boundary_lab.engine.pipeline import every_parameter
+from boundary_lab.engine.registry import VIEWS
+from boundary_lab.engine.screens import message_for, screens_for
 from boundary_lab.errors import Unfit
-from boundary_lab.pages.sheets import message_for, sheets_for
 from boundary_lab.picture.dials import Span
 from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.page import Plot
 from boundary_lab.picture.text import Pick
-from boundary_lab.registry import VIEWS
 from boundary_lab.settings.text import parameters
-from boundary_lab.study import every_parameter
 from tests.support.pictures import parts_of, text_at
 
 every_view = pytest.mark.parametrize("view", VIEWS)
@@ -41,11 +41,11 @@ def awkward_tables():
 
 def drawn(view, data=None, **settings):
     """The view's pictures, checked and encoded as for a page."""
-    sheets, current = sheets_for(*gather(view, data, None, settings))
+    sheets, current = screens_for(*gather(view, data, None, settings))
     message = message_for(sheets, current, live=True)
     encode(message)
-    if sheets[current].study.result is not None:
-        json.dumps(sheets[current].study.report(), allow_nan=False)
+    if sheets[current].run.result is not None:
+        json.dumps(sheets[current].run.report(), allow_nan=False)
     for sheet in message["sheets"]:
         check_frames(sheet["picture"])
     return message["sheets"][current]["picture"]

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from boundary_lab import Refusal, report
+from boundary_lab.engine.pipeline import UserData, run
 from boundary_lab.picture.text import percent
 from boundary_lab.plots.plane import Plane
-from boundary_lab.study import Own, study
 from boundary_lab.views.forest.regions import vote_images
 from tests.support.pictures import picture_of, text_at
 
@@ -32,7 +32,7 @@ def test_the_vote_comes_closer_to_the_diagonal_than_one_tree(ensemble):
     "state", [{}, {"data": "picnic"}, {"data": "balls"}, {"data": "penguins", "features": "island,body_mass_g,sex"}]
 )
 def test_the_plane_shows_what_a_query_answers(state):
-    found = study({"view": "forest", "trees": "9"} | state, Own())
+    found = run({"view": "forest", "trees": "9"} | state, UserData())
     plane = Plane.of(found.data)
     rows, shape = plane.grid_rows(37)
     answers = [found.data.classes.index(answer["prediction"]) for answer in found.view.answer(found.result, rows)]

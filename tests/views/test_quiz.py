@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from boundary_lab import Refusal, report
-from boundary_lab.views.quiz.numbers import MAKERS
+from boundary_lab.views.quiz.model import MAKERS
 from tests.support.pictures import picture_of, text_at
 
 SEEDS = [*range(119), 2**32 - 1]
@@ -77,8 +77,8 @@ def test_a_vote_has_no_tie_in_distance():
 
 def test_one_neighbour_errs_on_validation_points_alone():
     for question in asked("k_1"):
-        train, held = points(question), points(question, "Validation")
-        accepts_only(question, sum(nearest(train, spot, 1) != [name] for spot, name in train + held), 0)
+        train, validation = points(question), points(question, "Validation")
+        accepts_only(question, sum(nearest(train, spot, 1) != [name] for spot, name in train + validation), 0)
 
 
 def test_every_neighbour_gets_the_smaller_class_wrong():
@@ -130,10 +130,12 @@ def test_the_path_settles_exactly_one_of_the_choices():
 
 def test_validation_error_first_rises_at_its_lowest_point():
     for question in asked("overfitting"):
-        train, held = zip(*(map(float, re.findall(r"([\d.]+)%", fact)) for fact in question["picture"]), strict=True)
+        train, validation = zip(
+            *(map(float, re.findall(r"([\d.]+)%", fact)) for fact in question["picture"]), strict=True
+        )
         best = question["answer"]
-        assert all(held[depth] > held[depth + 1] for depth in range(best))
-        assert min(held[best + 1 :]) > held[best] + 1 and max(train[best + 1 :]) < train[best]
+        assert all(validation[depth] > validation[depth + 1] for depth in range(best))
+        assert min(validation[best + 1 :]) > validation[best] + 1 and max(train[best + 1 :]) < train[best]
 
 
 @every_kind

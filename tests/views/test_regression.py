@@ -3,8 +3,8 @@ import pytest
 
 from boundary_lab import Refusal, report
 from boundary_lab.api import gather
-from boundary_lab.pages.settling import settle
-from boundary_lab.pages.sheets import message_for, sheets_for
+from boundary_lab.engine.screens import message_for, screens_for
+from boundary_lab.engine.state import settle
 from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.layers import Raster
 from boundary_lab.picture.text import figure
@@ -36,9 +36,9 @@ def test_the_page_shows_the_numbers_of_the_report(model, settings):
 @every_model
 def test_errors_are_root_mean_squares_of_the_predictions(model):
     random = np.random.default_rng(0)
-    train, held = ((x, x[:, 0] ** 2 + random.normal(size=40)) for x in random.normal(size=(2, 40, 2)))
-    for name, (x, y) in (("train_rmse", train), ("validation_rmse", held)):
-        numbers = report("regression", train, validation=held, model=model, k=6, depth=2, query=x)
+    train, validation = ((x, x[:, 0] ** 2 + random.normal(size=40)) for x in random.normal(size=(2, 40, 2)))
+    for name, (x, y) in (("train_rmse", train), ("validation_rmse", validation)):
+        numbers = report("regression", train, validation=validation, model=model, k=6, depth=2, query=x)
         predicted = np.array([query["prediction"] for query in numbers["queries"]])
         assert numbers["fit"][name] == pytest.approx(np.sqrt(np.mean((predicted - y) ** 2)))
 
@@ -72,7 +72,7 @@ def test_an_uploaded_continuous_label_leads_here():
     x = np.linspace(0, 1, 50)
     _, own = gather("knn", {"x": x, "y": x**2}, None, {})
     settled = settle({"view": "knn"}, {"data": "own-1"}, lambda _: own)
-    assert settled.sheets[settled.current].study.view.name == "regression"
+    assert settled.sheets[settled.current].run.view.name == "regression"
 
 
 @pytest.mark.parametrize("name", awkward_tables())
@@ -84,6 +84,6 @@ def test_every_model_draws_awkward_tables(name):
 
 @pytest.mark.parametrize("settings", [{}, SURFACE])
 def test_all_four_models_arrive_in_one_small_message(settings):
-    sheets, current = sheets_for(*gather("regression", None, None, settings))
+    sheets, current = screens_for(*gather("regression", None, None, settings))
     assert [sheet.key["model"] for sheet in sheets] == ["mean", "weighted", "local", "tree"]
     assert len(encode(message_for(sheets, current, live=True))) < 500_000

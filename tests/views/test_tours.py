@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from boundary_lab import report
+from boundary_lab.engine.pipeline import UserData, run
+from boundary_lab.engine.tours import shipped_tours
 from boundary_lab.picture.text import percent
-from boundary_lab.study import Own, study
-from boundary_lab.tours import shipped_tours
 from tests.support.pictures import picture_of
 
 STEPS = [(name, number) for name, tour in shipped_tours().items() for number in range(1, len(tour.steps) + 1)]
@@ -19,7 +19,7 @@ class Step:
         step = shipped_tours()[tour].steps[number - 1]
         self.text, self.state = step.text, step.state
         self.report = report(**self.state, query=self.state["point"].split(",") if "point" in self.state else ())
-        self.data = study(self.state, Own()).data
+        self.data = run(self.state, UserData()).data
 
     def __getitem__(self, name):
         return self.report[name]
@@ -84,7 +84,7 @@ def knn_6(step):
     rows = step["data"]["train"]
     assert step.now["k"] == rows
     assert step.says(f"k = {rows},", f"Class 0 has {step['data']['classes']['0']} of the {rows}")
-    assert {spot["prediction"] for spot in step.predicts(step.data.held.x)} == {"0"}
+    assert {spot["prediction"] for spot in step.predicts(step.data.validation.x)} == {"0"}
 
 
 def knn_7(step):
@@ -169,11 +169,11 @@ def tree_5(step):
 
 
 def tree_6(step):
-    tree, held, box = step["tree"], step.data.held, step.state["node"]
+    tree, validation, box = step["tree"], step.data.validation, step.state["node"]
     assert tree["depth"] == Step("tree", 5)["tree"]["depth"] + 2 and tree["train_wrong"] == 0
     assert step.predicts(flipped(step).x)[0]["path"] == box
     assert [node["rows"] for node in step["nodes"] if node["path"] == box] == [1]
-    walks = zip(step.predicts(held.x), held.y, strict=True)
+    walks = zip(step.predicts(validation.x), validation.y, strict=True)
     assert [walk["path"] for walk, y in walks if int(walk["prediction"]) != y] == [box]
 
 

@@ -34,9 +34,9 @@ class Entry:
 
 
 def _generated(
-    title: str, about: str, generator: Generator, *, offset: int = 0, held: int = 0, **defaults: object
+    title: str, about: str, generator: Generator, *, offset: int = 0, validation_rows: int = 0, **defaults: object
 ) -> Entry:
-    """`offset` shifts the seeds, so that seed 0 gives a telling sample. `held` rows are drawn for validation."""
+    """`offset` shifts the seeds, so that seed 0 gives a telling sample."""
 
     def load(settings: DataSettings) -> Source:
         noise = settings.noise or 0.0
@@ -46,7 +46,11 @@ def _generated(
         x, y = generator.draw(random, settings.rows or 0, noise)
         if generator is generators.RECTANGLES:
             x[-1], y[-1] = OUTLIER, 0
-        own = generated_table(title, generator, *generator.draw(random, held, noise)) if held else None
+        own = (
+            generated_table(title, generator, *generator.draw(random, validation_rows, noise))
+            if validation_rows
+            else None
+        )
         table = generated_table(title, generator, x, y)
         return Source(table, own, generator, noise, classes=generator.classes, limits=generator.limits)
 
@@ -81,7 +85,7 @@ CATALOGUE = {
         "One class fills a slanted band.",
         generators.BAND,
         offset=3860,
-        held=200,
+        validation_rows=200,
         rows=61,
         noise=0.1,
         k=1,
@@ -92,7 +96,7 @@ CATALOGUE = {
         "Three questions label it, but for one outlier.",
         generators.RECTANGLES,
         offset=13267,
-        held=60,
+        validation_rows=60,
         rows=41,
         noise=0,
         k=3,

@@ -11,7 +11,7 @@ from boundary_lab.datasets.source import Source, Truth
 from boundary_lab.datasets.table import Column, find_name
 from boundary_lab.errors import Refusal, out_of_range, quoted
 from boundary_lab.ml.arrays import Array, Floats, Ints
-from boundary_lab.ml.growing import Examples
+from boundary_lab.ml.fast.growing import Examples
 from boundary_lab.settings.text import number, written
 
 
@@ -55,7 +55,7 @@ class Dataset:
     classes: Sequence[str]  # empty when the label is a measurement
     shown_classes: Sequence[str]  # the author's names for them
     train: Rows
-    held: Rows
+    validation: Rows
     used: int  # of the table's own rows
     notes: Sequence[str]
     truth: Truth | None  # for generated rows that nobody has edited
@@ -79,7 +79,7 @@ class Dataset:
     @property
     def first_drawn_id(self) -> int:
         """Rows that the user added have ids from here up."""
-        return len(self.source.table) + len(self.source.held or ())
+        return len(self.source.table) + len(self.source.validation or ())
 
     @cached_property
     def examples(self) -> Examples:
@@ -139,7 +139,7 @@ class Dataset:
             "rows": len(table),
             "used": self.used,
             "train": len(self.train),
-            "validation": len(self.held),
+            "validation": len(self.validation),
             "label": label.name,
             "features": self.names,
             "classes": classes,

@@ -39,7 +39,12 @@ def classes_drawn(edits: Sequence[Edit]) -> set[str]:
 
 
 def apply_edits(
-    edits: Sequence[Edit], rows: Rows, held: Bools, features: Sequence[str], classes: Sequence[str], first_new_id: int
+    edits: Sequence[Edit],
+    rows: Rows,
+    validation: Bools,
+    features: Sequence[str],
+    classes: Sequence[str],
+    first_new_id: int,
 ) -> tuple[Rows, Bools]:
     """Every row keeps its role, and new rows train. A new row that lacks a feature in use is left out."""
     if not classes and classes_drawn(edits):
@@ -62,7 +67,7 @@ def apply_edits(
             else:
                 x[row] = [detail.get(name, value) for name, value in zip(features, x[row], strict=True)]
     kept &= ~np.isnan(x).any(axis=1)
-    return Rows(x, y, ids)[kept], np.concatenate([held, np.zeros(added, bool)])[kept]
+    return Rows(x, y, ids)[kept], np.concatenate([validation, np.zeros(added, bool)])[kept]
 
 
 def _well_formed(edit: object) -> bool:

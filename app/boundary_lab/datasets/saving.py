@@ -88,7 +88,7 @@ def as_csv(data: Dataset) -> str:
     writer.writerow(map(_inert, [role, *data.names, data.label.name]))
     names = [*(feature.values for feature in data.features), data.classes or None]
     names = [None if values is None else [_inert(value) for value in values] for values in names]
-    for part, rows in (("train", data.train), ("validation", data.held)):
+    for part, rows in (("train", data.train), ("validation", data.validation)):
         for row in np.column_stack([rows.x, rows.y]).tolist():
             cells = (written(v) if values is None else values[int(v)] for v, values in zip(row, names, strict=True))
             writer.writerow([part, *cells])

@@ -26,8 +26,8 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     label = table.column(settings.label, "label") if settings.label else table.columns[-1]
     chosen = _choose_features(table, label, settings.features)
     parts = [[*chosen, label]]
-    if source.held:
-        parts.append([_counterpart(column, table, source.held) for column in parts[0]])
+    if source.validation:
+        parts.append([_counterpart(column, table, source.validation) for column in parts[0]])
     by_column = list(zip(*parts, strict=True))
     values = [None if column[0].numbers is not None else _values(column) for column in by_column[:-1]]
     classes: list[str] = []
@@ -40,7 +40,10 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
         [_numbers(column, names) for column, names in zip(by_column, [*values, classes or None], strict=True)]
     )
 
-    notes = [*table.notes, *(f"Validation file: {note}" for note in (source.held.notes if source.held else ()))]
+    notes = [
+        *table.notes,
+        *(f"Validation file: {note}" for note in (source.validation.notes if source.validation else ())),
+    ]
     gaps, own = np.isnan(cells), np.arange(len(cells)) < len(table)
     notes += _gap_notes(gaps[own], parts[0], "row") + _gap_notes(gaps[~own], parts[0], "validation row")
     notes += [] if settings.features else _row_id_notes(table, chosen)
@@ -49,26 +52,30 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     y = cells[ids, -1]
     rows = _in_order(Rows(cells[ids, :-1], y.astype(np.intp) if classes else y, ids))
     strata = rows.y if classes else np.zeros(len(rows), int)
-    held = rows.ids >= len(table) if source.held else hold_out(rows.x, strata, settings.validation, settings.seed)
+    validation = (
+        rows.ids >= len(table) if source.validation else hold_out(rows.x, strata, settings.validation, settings.seed)
+    )
 
     names = [column.name for column in chosen]
     shown = _renamed(names, settings.axis_names, "axis_names")
     limits = dict(zip(table.names, source.limits, strict=False))
     before = rows
     if edits:
-        rows, held = apply_edits(edits, rows, held, names, classes, first_new_id=len(cells))
+        rows, validation = apply_edits(edits, rows, validation, names, classes, first_new_id=len(cells))
         order = canonical_order(rows.x, rows.y)
-        rows, held = rows[order], held[order]
+        rows, validation = rows[order], validation[order]
     features = [
         Feature(name, shown[f], values[f], *_extent(before.x[:, f], rows.x[:, f], values[f], limits.get(name)))
         for f, name in enumerate(names)
     ]
     truth = Truth(source.generator, source.noise, names) if source.generator and generated and not edits else None
-    used = int((~held).sum()) if source.held else len(rows)
+    used = int((~validation).sum()) if source.validation else len(rows)
     # Beside a count or a threshold, a bare number would not read as a class.
     spoken = [f"class {name}" for name in classes] if label.numbers is not None else classes
     shown_classes = _renamed(spoken, settings.class_names, "class_names")
-    return Dataset(source, features, label, classes, shown_classes, rows[~held], rows[held], used, notes, truth)
+    return Dataset(
+        source, features, label, classes, shown_classes, rows[~validation], rows[validation], used, notes, truth
+    )
 
 
 def _choose_features(table: Table, label: Column, wanted: list[str] | None) -> list[Column]:
@@ -88,15 +95,15 @@ def _choose_features(table: Table, label: Column, wanted: list[str] | None) -> l
     return [column for column in others if not column.is_row_id] or others
 
 
-def _counterpart(column: Column, table: Table, held: Table) -> Column:
+def _counterpart(column: Column, table: Table, validation: Table) -> Column:
     """The same column in the validation file: by position if either has no header, and else by name."""
     numbered = [f"c{i}" for i in range(1, len(table.columns) + 1)]
-    unnamed = len(held.columns) == len(numbered) and numbered in (held.names, table.names)
-    other = held.columns[table.names.index(column.name)] if unnamed else held.column(column.name)
+    unnamed = len(validation.columns) == len(numbered) and numbered in (validation.names, table.names)
+    other = validation.columns[table.names.index(column.name)] if unnamed else validation.column(column.name)
     if other.doubt:
         raise Refusal(other.doubt)
     if column.numbers is not None and other.numbers is None and column is not table.columns[-1]:
-        raise Refusal(f"{column.name} holds numbers in {table.name}, but text in {held.name}.")
+        raise Refusal(f"{column.name} holds numbers in {table.name}, but text in {validation.name}.")
     return other
 
 

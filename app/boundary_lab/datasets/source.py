@@ -58,7 +58,7 @@ def _bayes_error(generator: Generator, noise: float) -> float:
 @dataclass(frozen=True)
 class Source:
     table: Table
-    held: Table | None = None
+    validation: Table | None = None
     generator: Generator | None = None
     noise: float = 0.0
     credit: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints, random_stream
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.cancellation import checkpoint
 
 
 def with_noise(x: Floats, pool: Floats, d: int, seed: int, purpose: str) -> Floats:

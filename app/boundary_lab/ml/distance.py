@@ -12,7 +12,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats
 
-Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
+MetricName = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
 Scale = Literal["standard", "none", "minmax"]
 Columns = Sequence[Floats]
 
@@ -20,17 +20,17 @@ EPSILON = float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True)
-class Ruler:
+class Metric:
     """A metric, with the scaling that was fitted on the training rows."""
 
-    metric: Metric
+    name: MetricName
     centre: Floats
     spread: Floats
     varies: Bools
     whole: Bools  # features that hold integers only, and so carry no rounding error
 
     @classmethod
-    def fit(cls, x: Floats, metric: Metric, scale: Scale) -> Self:
+    def fit(cls, x: Floats, name: MetricName, scale: Scale) -> Self:
         low, high = x.min(axis=0), x.max(axis=0)
         centre, spread = np.zeros_like(low), np.ones_like(low)
         if scale == "standard":
@@ -38,12 +38,12 @@ class Ruler:
         elif scale == "minmax":
             centre, spread = low, high - low
         varies = (high > low) & (spread > 0)
-        return cls(metric, centre, np.where(varies, spread, 1.0), varies, (x == np.rint(x)).all(axis=0))
+        return cls(name, centre, np.where(varies, spread, 1.0), varies, (x == np.rint(x)).all(axis=0))
 
     @property
     def squared(self) -> bool:
         """Whether `separation` is a sum of squares."""
-        return self.metric in ("euclidean", "cosine")
+        return self.name in ("euclidean", "cosine")
 
     def scaled(self, columns: Columns) -> list[Floats]:
         kept = [(columns[f] - self.centre[f]) / self.spread[f] for f in np.flatnonzero(self.varies).tolist()]
@@ -52,7 +52,7 @@ class Ruler:
     def place(self, columns: Columns, *, training: bool = False) -> list[Floats]:
         """Coordinates in which `separation` orders points as the metric does."""
         scaled = self.scaled(columns)
-        if self.metric != "cosine":
+        if self.name != "cosine":
             return scaled
         # Between unit vectors, 1 − cos is half the squared chord. Zero vectors get an axis of their own,
         # one for training points and one for queries, which puts them at distance 1 from everything.
@@ -69,7 +69,7 @@ class Ruler:
     @property
     def join(self) -> np.ufunc:
         """How the features' parts add up."""
-        return np.maximum if self.metric == "chebyshev" else np.add
+        return np.maximum if self.name == "chebyshev" else np.add
 
     def separation(self, queries: Columns, points: Columns) -> Floats:
         """Grows with distance, and needs no square root. Shape: the queries', then one axis of points.
@@ -87,13 +87,13 @@ class Ruler:
         return np.sqrt(separation) if self.squared else separation
 
     def distance(self, length: Floats) -> Floats:
-        return length**2 / 2 if self.metric == "cosine" else length
+        return length**2 / 2 if self.name == "cosine" else length
 
     def slack(self, columns: Columns) -> Floats:
         """How far apart two lengths from each query can be through rounding alone."""
         scaled = self.scaled(columns)
         error = self._rounding(columns, scaled)
-        if self.metric != "cosine":
+        if self.name != "cosine":
             return error
         length = _length(scaled)
         return np.asarray(error / np.where(length > error, length, np.inf) + 8 * EPSILON)

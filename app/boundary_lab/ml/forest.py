@@ -7,10 +7,10 @@ from itertools import count
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
-from boundary_lab.ml.effort import checkpoint
-from boundary_lab.ml.growing import Examples, FeatureFilter, grow_many
-from boundary_lab.ml.splits import TreeRules
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.fast.growing import Examples, FeatureFilter, grow_many
+from boundary_lab.ml.fast.splits import TreeRules
+from boundary_lab.ml.fast.tree import Tree
 
 # Small trees are far quicker to grow together, and large ones would take too much memory.
 MOST_TREES_AT_ONCE, MOST_ROWS_AT_ONCE = 25, 50_000

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.cancellation import checkpoint
 
 LEAF_SIZE = 10
 ROUNDING = 1 + 1e-9  # a cell that is too far by rounding alone may hold a tie

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.distance import EPSILON
-from boundary_lab.ml.effort import checkpoint
 
 SignZero = Literal["negative", "positive"]
 

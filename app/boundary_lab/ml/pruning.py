@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.effort import checkpoint
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.fast.tree import Tree
 
 SAME = 1 + 1e-12  # two α within this ratio differ by rounding alone
 

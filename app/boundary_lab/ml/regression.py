@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order, random_stream
-from boundary_lab.ml.effort import checkpoint
-from boundary_lab.ml.knn import BATCH, Knn, KnnRules
-from boundary_lab.ml.neighbours import Neighbours
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.fast.knn import BATCH, Knn, KnnRules
+from boundary_lab.ml.fast.neighbours import Neighbours
+from boundary_lab.ml.fast.tree import Tree
 
 Shape = Literal["level", "line"]
 
@@ -63,7 +63,7 @@ class NeighbourRegression:
 
         h changes with k, but Σ w t = Σ t − Σ d² t / h², and those two sums only ever grow.
         """
-        spread, index = self.knn.ruler.spread, found.index
+        spread, index = self.knn.metric.spread, found.index
         # Everything is measured from the nearest neighbour, which makes duplicates exactly zero.
         x = [(column[index] - column[index[0]]) / unit for column, unit in zip(self.x.T, spread, strict=True)]
         terms = np.array([np.ones(index.shape), *x, self.y[index] - self.y[index[0]]])

@@ -7,10 +7,10 @@ from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, canonical_order, 
 
 def hold_out(x: Floats, y: Ints, share: float, seed: int) -> Bools:
     """Each class gives up its share, rounded half up, and keeps at least one row."""
-    held = np.zeros(len(y), bool)
+    validation = np.zeros(len(y), bool)
     for members in _shuffled_classes(x, y, seed, "hold out"):
-        held[members[: min(int(len(members) * share + 0.5 + 1e-9), len(members) - 1)]] = True
-    return held
+        validation[members[: min(int(len(members) * share + 0.5 + 1e-9), len(members) - 1)]] = True
+    return validation
 
 
 def deal_folds(x: Floats, y: Ints, folds: int, seed: int) -> Ints:

@@ -88,6 +88,7 @@ class Labels(Layer):
     bold: bool = False
     avoid: bool = True
     flip: bool = True  # may go to the other side of its anchor, to keep off a line or in the frame
+    slides: bool = False  # names a level line: it moves along that line to find room, and never off it
     halo: bool = True
     fit: Amounts = 1.0  # the share of the plot's width to stay within, by shrinking and then by cutting
     tall: Amounts = 1.0  # the share of the plot's height that the type may take

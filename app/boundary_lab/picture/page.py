@@ -83,7 +83,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Card:
-    """Text in the layout. In `Picture.folds`, text that folds out from a button named by its title."""
+    """Text in the layout. In `Picture.details`, text that folds out from a button named by its title."""
 
     area: str
     body: Text
@@ -109,7 +109,7 @@ class Picture:
     pointers: Sequence[Pointer] = ()
     actions: Text = ""  # buttons beside the first slider
     legend: Text = ""
-    folds: Sequence[Card] = ()
+    details: Sequence[Card] = ()
     conventions: str = ""  # the rules in force that courses disagree on
     notes: Sequence[str] = ()
     title: str = ""  # in place of the view's own

@@ -45,12 +45,11 @@ def error_axis(*values: Floats | float, label: str = "error") -> Axis:
     return Axis(-0.025 * top, top, label, "percent")
 
 
-def level(x: Axis, value: float, label: str, during: Sequence[Span] = ()) -> list[Layer]:
-    """A dashed horizontal line with its name, such as the Bayes error."""
-    return [
-        Paths.segments(x.low, value, x.high, value, color="muted", dash=(6, 5), width=1.3, during=during),
-        Labels(x.high, value, [label], align="right", dx=-4, dy=11, color="muted", size=12, during=during),
-    ]
+def level(x: Axis, value: float, label: str, during: Sequence[Span] = (), *, rival: str = "") -> list[Layer]:
+    """A dashed level line with its name, such as the Bayes error. A `rival` model's is dotted, in that colour."""
+    color, dash = (rival, (2, 3)) if rival else ("muted", (6, 5))
+    name = Labels(x.low if rival else x.high, value, [label], color=color, size=12, slides=True, during=during)
+    return [Paths.segments(x.low, value, x.high, value, color=color, dash=dash, width=1.3, during=during), name]
 
 
 def curve_plot(

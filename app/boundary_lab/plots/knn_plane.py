@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from boundary_lab.fits.knn import K_CAP, KnnFit
+from boundary_lab.evaluation.knn import K_CAP, KnnFit
 from boundary_lab.ml.arrays import Ints
-from boundary_lab.ml.knn import Knn
+from boundary_lab.ml.fast.knn import Knn
 from boundary_lab.picture.dials import REGIONS, Slider, while_on
 from boundary_lab.picture.layers import Layer, Raster
 from boundary_lab.picture.text import figure
@@ -41,11 +41,11 @@ def knn_regions(model: Knn, plane: Plane, ks: Ints, cells: int = CELLS) -> list[
 
 
 def knn_mistakes(fit: KnnFit, plane: Plane) -> list[Layer]:
-    train, held = plane.train_drawn, plane.held_drawn
+    train, validation = plane.train_drawn, plane.validation_drawn
     return plane.mistakes(
         "k",
         fit.train_predicted[:, train] != fit.data.train.y[train],
-        fit.held_predicted[:, held] != fit.data.held.y[held],
+        fit.validation_predicted[:, validation] != fit.data.validation.y[validation],
     )
 
 

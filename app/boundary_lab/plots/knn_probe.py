@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from boundary_lab.fits.knn import KnnFit
+from boundary_lab.evaluation.knn import KnnFit
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.distance import Ruler
-from boundary_lab.ml.knn import BATCH
-from boundary_lab.ml.voting import Vote
+from boundary_lab.ml.distance import Metric
+from boundary_lab.ml.fast.knn import BATCH
+from boundary_lab.ml.fast.voting import Vote
 from boundary_lab.picture.dials import Pointer, one_each
 from boundary_lab.picture.layers import Fan, Hotspots, Layer
 from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside
@@ -69,7 +69,7 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
         members,
         np.where(ks <= drawn, ks, 0),
         model.weigh(found.distance[:drawn]).T if weighted else None,
-        **_outline(model.ruler, plane, spots, reach),
+        **_outline(model.metric, plane, spots, reach),
     )
     digits = plane.x.digits, plane.y.digits
     where = [", ".join(map(figure, spot[:2], digits)) for spot in spots.tolist()]
@@ -84,22 +84,22 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
     )
 
 
-def _outline(ruler: Ruler, plane: Plane, spots: Floats, reach: Floats) -> dict[str, Any]:
+def _outline(metric: Metric, plane: Plane, spots: Floats, reach: Floats) -> dict[str, Any]:
     """The neighbourhood in its true shape. A slice through more features has none that passes through the k-th."""
-    if len(ruler.varies) > 2 or not ruler.varies.all():
+    if len(metric.varies) > 2 or not metric.varies.all():
         return {}
-    if ruler.metric != "cosine":
+    if metric.name != "cosine":
         if plane.up is not None:
-            return {"ring": UNIT_BALLS[ruler.metric] * ruler.spread, "reach": reach}
+            return {"ring": UNIT_BALLS[metric.name] * metric.spread, "reach": reach}
         tall = 1 / max(float(reach[reach > 0].min(initial=1e300)), float(reach.max()) / 4000, 1e-300)
-        return {"ring": UNIT_BALLS["chebyshev"] * [ruler.spread[0], tall], "reach": reach}
+        return {"ring": UNIT_BALLS["chebyshev"] * [metric.spread[0], tall], "reach": reach}
     if plane.up is None:
         return {}
     # Cosine distance is an angle at the origin, so the neighbourhood is a wedge.
-    along, upward = ruler.scaled(list(spots.T))
+    along, upward = metric.scaled(list(spots.T))
     edges = np.arctan2(upward, along)[:, None, None] + np.arccos(np.clip(1 - reach, -1, 1))[..., None] * [-1, 1]
-    stretch = ruler.spread / [plane.x.high - plane.x.low, plane.y.high - plane.y.low]
-    return {"apex": tuple(ruler.centre), "angles": np.arctan2(np.sin(edges) * stretch[1], np.cos(edges) * stretch[0])}
+    stretch = metric.spread / [plane.x.high - plane.x.low, plane.y.high - plane.y.low]
+    return {"apex": tuple(metric.centre), "angles": np.arctan2(np.sin(edges) * stretch[1], np.cos(edges) * stretch[0])}
 
 
 def _tally(vote: Vote, fit: KnnFit, weighted: bool) -> Text:

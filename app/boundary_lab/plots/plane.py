@@ -9,20 +9,20 @@ import numpy as np
 from contourpy import contour_generator
 
 from boundary_lab.datasets.dataset import Dataset, Feature, Rows
-from boundary_lab.fits.scores import Folds
+from boundary_lab.evaluation.scores import Folds
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, random_stream
-from boundary_lab.ml.distance import Ruler
+from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Handles, Layout, Numbers, Picture, Plot
 from boundary_lab.picture.text import Text, class_name, figure, html, if_on, inside
 
-MOST_TRAIN_DRAWN, MOST_HELD_DRAWN, MOST_LISTED = 1_000, 300, 100
+MOST_TRAIN_DRAWN, MOST_VALIDATION_DRAWN, MOST_LISTED = 1_000, 300, 100
 CROWD = 60
 MOST_STRETCH = 4.0  # to keep circles round, an axis grows at most this much beyond its rows
 
 TRUTH = Toggle("truth", "True boundary")
-HELD_POINTS = Toggle("held", "Validation points")
+VALIDATION_POINTS = Toggle("held", "Validation points")
 MISTAKES = Toggle("mistakes", "Rings on mistakes")
 
 
@@ -41,11 +41,11 @@ class Plane:
         y = Axis(0, 1, "", "hidden") if up is None else feature_axis(data.features[up])
         return cls(data, across, up, feature_axis(data.features[across]), y)
 
-    def to_scale(self, ruler: Ruler, widest: float = 1.25) -> Self:
+    def to_scale(self, metric: Metric, widest: float = 1.25) -> Self:
         """Widen one axis until equal distances look equal, unless that would flatten the points."""
-        if self.up is None or not ruler.varies[:2].all():
+        if self.up is None or not metric.varies[:2].all():
             return self
-        shape = float((self.x.high - self.x.low) / ruler.spread[0] / ((self.y.high - self.y.low) / ruler.spread[1]))
+        shape = float((self.x.high - self.x.low) / metric.spread[0] / ((self.y.high - self.y.low) / metric.spread[1]))
         aspect = min(max(shape, 1.0), widest)
         if max(shape / aspect, aspect / shape) > MOST_STRETCH:
             return self
@@ -56,8 +56,8 @@ class Plane:
         return _sample(self.data.train, MOST_TRAIN_DRAWN, self.data.first_drawn_id)
 
     @cached_property
-    def held_drawn(self) -> Ints:
-        return _sample(self.data.held, MOST_HELD_DRAWN, self.data.first_drawn_id)
+    def validation_drawn(self) -> Ints:
+        return _sample(self.data.validation, MOST_VALIDATION_DRAWN, self.data.first_drawn_id)
 
     @property
     def mark_size(self) -> float:
@@ -69,7 +69,7 @@ class Plane:
         placed = []
         for side, f in enumerate((self.across, self.up)):
             if f is None:
-                x = np.concatenate([self.data.train.x[:, 0], self.data.held.x[:, 0]])
+                x = np.concatenate([self.data.train.x[:, 0], self.data.validation.x[:, 0]])
                 in_a_row = len(x) <= 30 and len(np.unique(x)) == len(x)
                 placed.append(0.5 + spread[side] * (0 if in_a_row else 0.8))
             else:
@@ -86,18 +86,28 @@ class Plane:
 
     def points(self) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""
-        held = self.data.held[self.held_drawn]
+        validation = self.data.validation[self.validation_drawn]
         hollow = self.marks(
-            held, hollow=True, size=min(self.mark_size * 0.8, 3.8), width=1.2, during=[while_on(HELD_POINTS)]
+            validation,
+            hollow=True,
+            size=min(self.mark_size * 0.8, 3.8),
+            width=1.2,
+            during=[while_on(VALIDATION_POINTS)],
         )
         return [hollow, self.marks(self.data.train[self.train_drawn])]
 
-    def mistakes(self, follows: Follows, train_wrong: Bools, held_wrong: Bools) -> list[Layer]:
+    def mistakes(self, follows: Follows, train_wrong: Bools, validation_wrong: Bools) -> list[Layer]:
         """Rings, from (frames, rows) masks over the rows in `train_drawn` and `held_drawn`."""
         layers: list[Layer] = []
-        also = [while_on(VALIDATION), while_on(HELD_POINTS)]
+        also = [while_on(VALIDATION), while_on(VALIDATION_POINTS)]
         for rows, wrong, size, width, spans in (
-            (self.data.held[self.held_drawn], held_wrong, min(self.mark_size * 0.8, 3.8) + 3.6, 1.0, also),
+            (
+                self.data.validation[self.validation_drawn],
+                validation_wrong,
+                min(self.mark_size * 0.8, 3.8) + 3.6,
+                1.0,
+                also,
+            ),
             (self.data.train[self.train_drawn], train_wrong, self.mark_size + 3.8, 1.5, []),
         ):
             which, span = runs(follows, wrong)
@@ -150,14 +160,14 @@ class Plane:
 
     @property
     def toggles(self) -> list[Toggle]:
-        return [*([TRUTH] if self.truth else []), *([HELD_POINTS] if len(self.data.held) else []), MISTAKES]
+        return [*([TRUTH] if self.truth else []), *([VALIDATION_POINTS] if len(self.data.validation) else []), MISTAKES]
 
-    def legend(self, *, held: bool = True, mistakes: bool = True, truth: bool = True) -> Text:
+    def legend(self, *, validation: bool = True, mistakes: bool = True, truth: bool = True) -> Text:
         entries: list[Text] = [class_name(c, self.data.shown_classes) for c in range(self.data.n_classes)]
         if self.data.label.name != "label":
             entries.insert(0, inside("b", f"{self.data.label.name}:", css="class-name"))
-        if held and len(self.data.held):
-            entries.append(if_on(HELD_POINTS, key("hollow", "validation")))
+        if validation and len(self.data.validation):
+            entries.append(if_on(VALIDATION_POINTS, key("hollow", "validation")))
         if mistakes:
             entries.append(if_on(MISTAKES, key("ring", "mistake")))
         if truth and self.truth:
@@ -177,7 +187,10 @@ class Plane:
 
     @property
     def sampling_notes(self) -> list[str]:
-        parts = ((self.train_drawn, self.data.train, "training"), (self.held_drawn, self.data.held, "validation"))
+        parts = (
+            (self.train_drawn, self.data.train, "training"),
+            (self.validation_drawn, self.data.validation, "validation"),
+        )
         thinned = [f"{len(drawn):,} of {len(rows):,} {role}" for drawn, rows, role in parts if len(drawn) < len(rows)]
         return [f"The plane draws {' and '.join(thinned)} points. The numbers use them all."] if thinned else []
 
@@ -203,7 +216,7 @@ class Plane:
         data = self.data
         if not data.classes or data.has_categories:
             return None
-        rows = [data.train[self.train_drawn], data.held[self.held_drawn]]
+        rows = [data.train[self.train_drawn], data.validation[self.validation_drawn]]
         x, y = np.hstack([self.positions(part) for part in rows])
         names = [data.names[f] for f in (self.across, self.up) if f is not None]
         elsewhere = {name: value for name, value in zip(data.names, data.typical, strict=True) if name not in names}

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.fits.nodes import branch_values, has_a_branch_for_each
-from boundary_lab.ml.splits import TreeRules
-from boundary_lab.ml.tree import Tree
+from boundary_lab.evaluation.nodes import branch_values, has_a_branch_for_each
+from boundary_lab.ml.fast.splits import TreeRules
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.text import count, figure
 
 SIGNS = {"le": ("≤", ">"), "lt": ("<", "≥")}

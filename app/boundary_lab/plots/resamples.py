@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset, Rows
-from boundary_lab.fits.scores import resamples
+from boundary_lab.evaluation.scores import resamples
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.layers import Layer, Raster
 from boundary_lab.picture.text import Pick, Text, percent

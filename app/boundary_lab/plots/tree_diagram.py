@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from boundary_lab.fits.nodes import has_a_branch_for_each, path_of
+from boundary_lab.evaluation.nodes import has_a_branch_for_each, path_of
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Boxes, Hotspots, Labels, Layer, Marks, Paths

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.fits.nodes import path_of
+from boundary_lab.evaluation.nodes import path_of
 from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import Pointer, Span
 from boundary_lab.picture.page import Card
 from boundary_lab.picture.text import Items, Pick, Text, button, class_name, copyable, html, inside

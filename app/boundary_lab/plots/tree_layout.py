@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from boundary_lab.ml.arrays import Bools
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 
 MOST_LEVELS = 6  # of questions
 MOST_ENDS = 10  # leaves and folded subtrees

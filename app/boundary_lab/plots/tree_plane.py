@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Labels, Layer, Paths
 from boundary_lab.picture.page import Axis, Plot
@@ -86,9 +86,9 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
 
 
 def tree_mistakes(frames: TreeFrames, plane: Plane) -> list[Layer]:
-    drawn = plane.data.train[plane.train_drawn], plane.data.held[plane.held_drawn]
-    train, held = (frames.tree.prediction[frames.leaves_of(rows.x)] != rows.y for rows in drawn)
-    return plane.mistakes(frames.slider, train, held)
+    drawn = plane.data.train[plane.train_drawn], plane.data.validation[plane.validation_drawn]
+    train, validation = (frames.tree.prediction[frames.leaves_of(rows.x)] != rows.y for rows in drawn)
+    return plane.mistakes(frames.slider, train, validation)
 
 
 def leaf_counts(frames: TreeFrames, description: Text) -> Plot:

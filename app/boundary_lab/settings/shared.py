@@ -8,10 +8,10 @@ from typing import Literal
 import param
 from param import Field, Model
 
-from boundary_lab.ml.distance import Metric, Scale
-from boundary_lab.ml.knn import KnnRules
-from boundary_lab.ml.splits import Branches, Rank, Test, Thresholds, TreeRules
-from boundary_lab.ml.voting import Ties, Weights
+from boundary_lab.ml.distance import MetricName, Scale
+from boundary_lab.ml.fast.knn import KnnRules
+from boundary_lab.ml.fast.splits import Branches, Rank, Test, Thresholds, TreeRules
+from boundary_lab.ml.fast.voting import Ties, Weights
 
 MOST_ROWS = 100_000
 FULL = 10**9
@@ -111,7 +111,7 @@ class DistanceSettings(Settings):
     k: int | None = Field(
         default=None, bounds=(1, MOST_ROWS), label="Exact k", doc="How many neighbours vote, up to the training rows."
     )
-    metric: Metric = Field(
+    metric: MetricName = Field(
         default="euclidean", label="Distance", doc="Taken after scaling. Cosine distance is 1 − cos."
     )
     scale: Scale = Field(

@@ -27,7 +27,7 @@ function showSurroundings(sheet) {
 }
 
 function showFolds(picture, open = document.querySelector(".fold")?.dataset.title) {
-  const folds = picture.folds.map(({ title, body }) => {
+  const folds = picture.details.map(({ title, body }) => {
     const toggle = () => {
       showFolds(picture, title === open ? null : title);
       updateReadouts();

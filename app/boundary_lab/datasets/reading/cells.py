@@ -9,7 +9,7 @@ import numpy as np
 from boundary_lab.datasets.table import MOST_COLUMNS, TEXT, check_size
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Array, Ints
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.cancellation import checkpoint
 
 SPARE_ROWS = 100  # for titles and footers, on top of the limit on data rows
 SPARE_COLUMNS = MOST_COLUMNS  # for empty ones

@@ -14,7 +14,7 @@ from boundary_lab.datasets.reading.workbook import grid_of_workbook, is_workbook
 from boundary_lab.datasets.table import TEXT, Column, Table, check_bytes, check_size, distinct_names
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Array, Ints
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.settings.text import LARGEST_NUMBER
 
 MARKS: dict[str, Mark] = {"point": ".", "comma": ","}

@@ -1,8 +1,8 @@
 """k-NN and a tree on the same points: where they disagree, and what a change of units does to each."""
 
 from boundary_lab.view import View
-from boundary_lab.views.compare.numbers import Settings, answer, compute, report
-from boundary_lab.views.compare.picture import draw, siblings
+from boundary_lab.views.compare.draw import draw, siblings
+from boundary_lab.views.compare.model import Settings, answer, compute, report
 
 VIEW = View(
     name="compare",

@@ -24,7 +24,7 @@ class Warp:
     @classmethod
     def of(cls, data: Dataset, kind: Kind, feature: int, factor: float) -> Self:
         about = data.features[feature]
-        least = min(rows.x[:, feature].min(initial=np.inf) for rows in (data.train, data.held))
+        least = min(rows.x[:, feature].min(initial=np.inf) for rows in (data.train, data.validation))
         if data.source.limits:  # a generated value can fall as near to the limit as it likes
             least = min(least, about.low)
         step = 10.0 ** np.floor(np.log10((about.high - about.low) / 5))
@@ -48,12 +48,12 @@ class Warp:
         return changed
 
     def dataset(self, data: Dataset) -> Dataset:
-        train, held = (replace(rows, x=self.rows(rows.x)) for rows in (data.train, data.held))
+        train, validation = (replace(rows, x=self.rows(rows.x)) for rows in (data.train, data.validation))
         features, about = list(data.features), data.features[self.feature]
         low, high = about.low * self.factor, about.high * self.factor
         if self.kind == "log":
-            values = np.concatenate([train.x[:, self.feature], held.x[:, self.feature]])
+            values = np.concatenate([train.x[:, self.feature], validation.x[:, self.feature]])
             margin = 0.05 * np.ptp(values) or 1.0
             low, high = float(values.min() - margin), float(values.max() + margin)
         features[self.feature] = replace(about, shown=self.label, low=low, high=high)
-        return replace(data, features=features, train=train, held=held, truth=None)
+        return replace(data, features=features, train=train, validation=validation, truth=None)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from boundary_lab.fits.scores import Scores
+from boundary_lab.evaluation.scores import Scores
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import VALIDATION
 from boundary_lab.picture.text import Pick, Text, button, class_name, count, html, if_on, inside, percent
 from boundary_lab.plots.knn_probe import POINTER, Probe
 from boundary_lab.plots.tree_frames import TreeFrames
-from boundary_lab.views.compare.numbers import Result
+from boundary_lab.views.compare.model import Result
 
 CHANGED = html('<span class="class-name"><b class="accent">□</b> k-NN changed its answer</span>')
 
@@ -92,7 +92,7 @@ def _about_the_warp(result: Result) -> str:
 
 
 def _noun(result: Result) -> str:
-    return "new point" if len(result.knn.data.held) else "training point"
+    return "new point" if len(result.knn.data.validation) else "training point"
 
 
 def _disagreement(result: Result, disputed: int) -> str:
@@ -112,6 +112,6 @@ def _errors(slider: str, scores: Scores) -> Text:
         return Pick(slider, [html('<b class="{}">{} {}</b>', css, name, percent(error)) for error in errors])
 
     trained = shown("training error", "train", scores.train_error.tolist())
-    if scores.held_error is None:
+    if scores.validation_error is None:
         return trained
-    return [trained, if_on(VALIDATION, [", ", shown("validation", "valid", scores.held_error.tolist())])]
+    return [trained, if_on(VALIDATION, [", ", shown("validation", "valid", scores.validation_error.tolist())])]

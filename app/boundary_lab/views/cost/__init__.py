@@ -1,8 +1,8 @@
 """The cost of one prediction: drag n, and count what brute force, a k-d tree and a decision tree do."""
 
 from boundary_lab.view import View
-from boundary_lab.views.cost.numbers import Settings, compute, report
-from boundary_lab.views.cost.picture import draw, siblings
+from boundary_lab.views.cost.draw import draw, siblings
+from boundary_lab.views.cost.model import Settings, compute, report
 
 VIEW = View(
     name="cost",

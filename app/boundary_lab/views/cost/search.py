@@ -12,7 +12,7 @@ from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.plots.knn_probe import UNIT_BALLS
 from boundary_lab.plots.plane import Plane, test_point
-from boundary_lab.views.cost.numbers import Result, Trial
+from boundary_lab.views.cost.model import Result, Trial
 
 MOST_POINTS, MOST_CELLS, MOST_SPOKES = 2_000, 2_048, 160
 PALE = 0.3  # the opacity of points that were not measured
@@ -32,7 +32,7 @@ class Cells:
     def of(cls, result: Result, trial: Trial, plane: Plane) -> Self:
         """The visited cells, and with more than two features, only those others that lie at the test point's level."""
         leaves, *corners = zip(*trial.index.cells(), strict=True)
-        low, high = (np.array(corner) * result.ruler.spread + result.ruler.centre for corner in corners)
+        low, high = (np.array(corner) * result.metric.spread + result.metric.centre for corner in corners)
         visited: Bools = np.isin([leaf.rows[0] for leaf in leaves], trial.found.measured)
         kept = np.flatnonzero(visited | ((low <= result.query) & (result.query <= high))[:, 2:].all(axis=1))
         if plane.up is None:
@@ -112,7 +112,7 @@ def _search(
     near = np.column_stack(plane.positions(result.pool[trial.rows[trial.found.nearest[:MOST_SPOKES]]]))
     layers: list[Layer] = [Paths.segments(x, y, *place(near).T, alpha=0.75, width=1.3, during=during)]
     if trial.d == 2 and plane.up is not None:
-        ring = spot + UNIT_BALLS["euclidean"] * trial.found.reach * result.ruler.spread
+        ring = spot + UNIT_BALLS["euclidean"] * trial.found.reach * result.metric.spread
         layers.append(Paths(*place(ring).T, color="accent", width=2.2, during=during))
     return [*layers, points, *test_point(x, y, during)]
 
@@ -123,7 +123,7 @@ def _window(result: Result, trial: Trial, plane: Plane) -> Floats | None:
         return None
     spot, (low, high) = _spot(result, plane), _corners(plane)
     offsets = np.vstack(
-        [result.pool.x[trial.rows[trial.found.measured]] - spot, trial.found.reach * result.ruler.spread]
+        [result.pool.x[trial.rows[trial.found.measured]] - spot, trial.found.reach * result.metric.spread]
     )
     half = 1.1 * (np.abs(offsets) / (high - low)).max()
     if not 1e-6 < 2 * half < INSET / LEAST_ZOOM:

@@ -58,7 +58,7 @@ def draw(result: Result) -> Picture:
         if pairs := _pairs(result):
             blocks.append(Card("pairs", pairs))
             layout = Layout(["upload plane", "columns plane", "columns pairs"], "1fr 1fr", "auto 1fr auto")
-        counts = [int((data.train.y == c).sum() + (data.held.y == c).sum()) for c in range(data.n_classes)]
+        counts = [int((data.train.y == c).sum() + (data.validation.y == c).sum()) for c in range(data.n_classes)]
         legend = [
             inside("span", glyph(c), f"{data.shown_classes[c]} ({n:,})", css="class-name") for c, n in enumerate(counts)
         ]
@@ -68,7 +68,7 @@ def draw(result: Result) -> Picture:
 def _sentence(result: Result) -> Text:
     data, table = result.data, result.data.source.table
     size = html("<b>{}</b> has {} and {}. ", table.name, count(len(table), "row"), count(len(table.columns), "column"))
-    roles = f"{len(data.train):,} train and {len(data.held):,} are held out. "
+    roles = f"{len(data.train):,} train and {len(data.validation):,} are held out. "
     if not data.classes:
         return [
             size,

@@ -7,9 +7,9 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order
-from boundary_lab.ml.knn import Knn, KnnRules
-from boundary_lab.ml.splits import TreeRules, number_candidates
-from boundary_lab.ml.voting import vote
+from boundary_lab.ml.fast.knn import Knn, KnnRules
+from boundary_lab.ml.fast.splits import TreeRules, number_candidates
+from boundary_lab.ml.fast.voting import vote
 
 NEIGHBOURS = 5
 MOST_ROWS, MOST_COLUMNS, MOST_PAIRS = 400, 8, 5

@@ -1,8 +1,8 @@
 """The curse of dimensionality: drag d, and "near" loses its meaning."""
 
 from boundary_lab.view import View
-from boundary_lab.views.dimensions.numbers import compute, report
-from boundary_lab.views.dimensions.picture import draw, siblings
+from boundary_lab.views.dimensions.draw import draw, siblings
+from boundary_lab.views.dimensions.model import compute, report
 from boundary_lab.views.dimensions.sample import Settings
 
 VIEW = View(

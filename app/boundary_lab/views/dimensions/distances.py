@@ -9,7 +9,7 @@ from boundary_lab.picture.page import Axis, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, count, html, percent
 from boundary_lab.plots.curves import Curve, curve_plot, log_axis
 from boundary_lab.plots.plane import key
-from boundary_lab.views.dimensions.numbers import BINS, Distances, Result
+from boundary_lab.views.dimensions.model import BINS, Distances, Result
 from boundary_lab.views.dimensions.words import conventions, features_at
 
 EDGES = np.linspace(0, 1, BINS + 1)

@@ -12,7 +12,7 @@ from boundary_lab.picture.text import Pick, Text, button, class_name, count, htm
 from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.plane import Plane, key, test_point
 from boundary_lab.settings.shared import FULL
-from boundary_lab.views.dimensions.numbers import Noise, Result
+from boundary_lab.views.dimensions.model import Noise, Result
 from boundary_lab.views.dimensions.words import conventions, features_at
 
 MOST_SPOKES, MOST_CLASSES_TALLIED = 160, 4
@@ -21,8 +21,8 @@ SENTENCE = 'With <b>{}</b>, k-NN gets <b class="valid">{} of new points</b> wron
 
 def draw_noise(result: Result, noise: Noise) -> Picture:
     sample, ds, settings = result.sample, result.ds, result.settings
-    data = replace(result.data, train=sample.train, held=sample.test[:0])
-    plane = Plane.of(data).to_scale(sample.ruler)
+    data = replace(result.data, train=sample.train, validation=sample.test[:0])
+    plane = Plane.of(data).to_scale(sample.metric)
     knn, tree, sheet = np.array([noise.knn_wrong, noise.tree_wrong, noise.sheet_wrong]) / len(sample.test)
     said = [
         html(SENTENCE, features_at(d, sample.real), percent(one), percent(other))

@@ -2,7 +2,7 @@
 
 from boundary_lab.picture.text import count
 from boundary_lab.plots.knn_plane import SCALES
-from boundary_lab.views.dimensions.numbers import Result
+from boundary_lab.views.dimensions.model import Result
 
 
 def features_at(d: int, real: int) -> str:

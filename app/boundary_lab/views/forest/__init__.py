@@ -1,8 +1,8 @@
 """Forests: one tree is unstable, and the vote of many settles down."""
 
 from boundary_lab.view import View
-from boundary_lab.views.forest.numbers import Settings, answer, compute, report
-from boundary_lab.views.forest.picture import draw, siblings
+from boundary_lab.views.forest.draw import draw, siblings
+from boundary_lab.views.forest.model import Settings, answer, compute, report
 
 VIEW = View(
     name="forest",

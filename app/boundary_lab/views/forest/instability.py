@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Layout, Picture, Plot
@@ -15,7 +15,7 @@ from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of
-from boundary_lab.views.forest.numbers import Instability
+from boundary_lab.views.forest.model import Instability
 from boundary_lab.views.forest.regions import tree_image
 from boundary_lab.views.forest.vote import first_question
 
@@ -62,7 +62,7 @@ def draw_instability(result: Instability) -> Picture:
         sliders=[Slider(SLIDER, [f"sample {n}" for n in numbers], result.frame, {"changed_sample": numbers})],
         toggles=[REGIONS],
         legend=[
-            plane.legend(held=False, mistakes=False, truth=False),
+            plane.legend(validation=False, mistakes=False, truth=False),
             key("ring", "left out"),
             key("hatched", "the trees disagree"),
         ],
@@ -75,7 +75,7 @@ def _sentence(result: Instability, plane: Plane, frame: int) -> Text:
     tree = result.trees[frame]
     old, new = first_question(result.single, plane), first_question(tree, plane)
     root = html("<b>{}</b> becomes <b>{}</b>", old, new) if old != new else html("<b>{}</b> stays", old)
-    differ, total = result.disagreements(tree), len(result.data.train) + len(result.data.held)
+    differ, total = result.disagreements(tree), len(result.data.train) + len(result.data.validation)
     return html(
         "Leave out {}, and {} at the root. The two trees {}.",
         count(len(result.left_out[frame]), "row"),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.effort import checkpoint
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.tree_plane import cells_of
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, while_on
-from boundary_lab.picture.layers import Boxes, Labels, Layer, Paths, Raster
+from boundary_lab.picture.layers import Boxes, Labels, Layer, Raster
 from boundary_lab.picture.page import Axis, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, count, percent
 from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
-from boundary_lab.plots.errors import error_sentence
+from boundary_lab.plots.error_curves import error_sentence
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import Wording, tree_conventions
-from boundary_lab.views.forest.numbers import SIZES, Forest, held_mistakes
+from boundary_lab.views.forest.model import SIZES, Forest, validation_mistakes
 from boundary_lab.views.forest.regions import tree_image, vote_images
 
 CELLS = 300
@@ -28,7 +28,9 @@ def draw_vote(forest: Forest) -> Picture:
         Raster(winners, "trees", fill=0.36, strength=strengths, width=2, during=[while_on(REGIONS)]),
         *plane.truth,
         *plane.points(),
-        *plane.mistakes("trees", forest.train_wrong[:, plane.train_drawn], forest.held_wrong[:, plane.held_drawn]),
+        *plane.mistakes(
+            "trees", forest.train_wrong[:, plane.train_drawn], forest.validation_wrong[:, plane.validation_drawn]
+        ),
     ]
     hint = f"up to {sizes[-1]} for this much data" * (sizes[-1] < SIZES[-1])
     texts, values = [count(size, "tree") for size in sizes], [str(size) for size in sizes]
@@ -41,7 +43,7 @@ def draw_vote(forest: Forest) -> Picture:
             _errors(forest),
         ],
         sliders=[Slider("trees", texts, forest.frame, {"trees": values}, hint=hint)],
-        toggles=[REGIONS, *plane.toggles, *([VALIDATION] if len(data.held) else [])],
+        toggles=[REGIONS, *plane.toggles, *([VALIDATION] if len(data.validation) else [])],
         legend=plane.legend(),
         conventions=f"{tree_conventions(forest.single.rules, data)} A deeper tint is a stronger vote."
         " Tied votes go to the first class.",
@@ -100,14 +102,10 @@ def _errors(forest: Forest) -> Plot:
         Curve("out-of-bag", out_of_bag, "accent", (6, 3), revealed),
     ]
     behind: list[Layer] = []
-    alone = (held_mistakes(forest.single, data) or 0) / max(len(data.held), 1)
-    if scores.held_error is not None:
-        curves.append(Curve("validation", scores.held_error, "valid", during=revealed))
-        label = f"one tree on all rows {percent(alone)}"
-        behind += [
-            Paths.segments(axis.low, alone, axis.high, alone, color="valid", dash=(2, 3), during=revealed),
-            Labels(axis.low, alone, [label], align="left", dx=6, dy=-9, color="valid", size=12, during=revealed),
-        ]
+    alone = (validation_mistakes(forest.single, data) or 0) / max(len(data.validation), 1)
+    if scores.validation_error is not None:
+        curves.append(Curve("validation", scores.validation_error, "valid", during=revealed))
+        behind += level(axis, alone, f"one tree on all rows {percent(alone)}", revealed, rival="valid")
     bayes = data.truth.bayes_error if data.truth else None
     if bayes:
         behind += level(axis, bayes, f"Bayes error {percent(bayes)}")

@@ -1,8 +1,8 @@
 """k-nearest neighbours: drag k, and the boundary recolours while the errors move."""
 
 from boundary_lab.view import View
-from boundary_lab.views.knn.numbers import Settings, answer, compute, report
-from boundary_lab.views.knn.picture import draw
+from boundary_lab.views.knn.draw import draw
+from boundary_lab.views.knn.model import Settings, answer, compute, report
 
 VIEW = View(
     name="knn",

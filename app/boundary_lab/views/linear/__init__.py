@@ -9,8 +9,8 @@ from boundary_lab.ml.arrays import Floats
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report, View
 from boundary_lab.views.linear.far import Far
+from boundary_lab.views.linear.model import Lesson, Problem, Settings, on_two_features
 from boundary_lab.views.linear.numbering import Numbering
-from boundary_lab.views.linear.problem import Lesson, Problem, Settings, on_two_features
 from boundary_lab.views.linear.turn import Turn
 
 Result = Turn | Far | Numbering

@@ -8,7 +8,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Rows
 from boundary_lab.ml import linear
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.effort import checkpoint
+from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.picture.dials import REGIONS, Slider, at, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
@@ -17,8 +17,8 @@ from boundary_lab.plots.curves import Curve, curve_plot
 from boundary_lab.plots.plane import MISTAKES, MOST_STRETCH, Plane
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
-from boundary_lab.views.linear import drawing
-from boundary_lab.views.linear.problem import FARTHEST, NEAREST, Problem, joined
+from boundary_lab.views.linear import draw
+from boundary_lab.views.linear.model import FARTHEST, NEAREST, Problem, joined
 
 SLIDER = "far"
 HUDDLE = 0.3 * linear.direction(90 + 72.0 * np.arange(5))  # the five points round their middle
@@ -88,7 +88,7 @@ class Far:
     def draw(self) -> Picture:
         problem, distances = self.problem, self.distances.tolist()
         origin = not problem.settings.intercept
-        plane = drawing.plane_for(problem.data, origin=origin, also=self.spots.reshape(-1, 2), widest=1.35)
+        plane = draw.plane_for(problem.data, origin=origin, also=self.spots.reshape(-1, 2), widest=1.35)
         texts = [f"distance {distance:.2f}" for distance in distances]
         sentence = self._sentence()
         return Picture(
@@ -97,10 +97,10 @@ class Far:
             blocks=[self._plane(plane, sentence), *self._curves(), Card("why", self._why())],
             sliders=[Slider(SLIDER, texts, self.frame, {"far": list(map(written, distances))})],
             toggles=[REGIONS, *plane.toggles],
-            actions=drawing.lesson_buttons(problem),
+            actions=draw.lesson_buttons(problem),
             legend=plane.legend(),
-            conventions=drawing.conventions(problem) + " Tilt is on standardised features." * self.standardised,
-            notes=["The five far points are added to the training rows.", *drawing.notes(problem, plane)],
+            conventions=draw.conventions(problem) + " Tilt is on standardised features." * self.standardised,
+            notes=["The five far points are added to the training rows.", *draw.notes(problem, plane)],
         )
 
     def _sentence(self) -> Text:
@@ -131,18 +131,18 @@ class Far:
             ]
         )
         ringed = [at(SLIDER, np.nonzero(missed)[0]), while_on(MISTAKES)]
-        drawn = data.train[plane.train_drawn], data.held[plane.held_drawn]
+        drawn = data.train[plane.train_drawn], data.validation[plane.validation_drawn]
         size = max(plane.mark_size, 5)
         layers: list[Layer] = [
-            *drawing.halves(problem, plane, SLIDER, self.lines),
+            *draw.halves(problem, plane, SLIDER, self.lines),
             Paths(*middle[[0, -1]].T, color="muted", dash=(2, 5), width=1.2),
             # Broad and pale, since the dashed line often lies right on it.
-            drawing.strokes(plane, self.best[None], width=7, alpha=0.25),
-            drawing.strokes(plane, self.before[None], color="accent", dash=(7, 5), width=1.8),
-            drawing.strokes(plane, self.lines, color="accent", width=3.2, during=each),
+            draw.strokes(plane, self.best[None], width=7, alpha=0.25),
+            draw.strokes(plane, self.before[None], color="accent", dash=(7, 5), width=1.8),
+            draw.strokes(plane, self.lines, color="accent", width=3.2, during=each),
             *plane.points(),
             *plane.mistakes(SLIDER, *(problem.is_wrong(self.lines, rows) for rows in drawn)),
-            *drawing.origin_mark(problem),
+            *draw.origin_mark(problem),
             Marks(
                 five[:, 0], five[:, 1], color=positive, shape=positive, size=size, during=[one_each(SLIDER, frames, 5)]
             ),
@@ -154,9 +154,9 @@ class Far:
                 size=size + 3.8,
                 during=ringed,
             ),
-            drawing.line_names(plane, self.lines, "least squares", -1, color="accent", size=15, during=each),
-            drawing.line_names(plane, self.best[None], self._best_name, -1),
-            drawing.line_names(plane, self.before[None], "without the five", 1, color="accent"),
+            draw.line_names(plane, self.lines, "least squares", -1, color="accent", size=15, during=each),
+            draw.line_names(plane, self.best[None], self._best_name, -1),
+            draw.line_names(plane, self.before[None], "without the five", 1, color="accent"),
             Labels(five[::5, 0], five[::5, 1], ["five added points"] * frames, dy=-18, flip=False, during=each),
         ]
         described = ["The plane, divided by the least-squares line. ", sentence]

@@ -15,8 +15,8 @@ from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
 from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside, percent
 from boundary_lab.plots.plane import Plane
 from boundary_lab.view import Report
-from boundary_lab.views.linear import drawing
-from boundary_lab.views.linear.problem import Problem, joined
+from boundary_lab.views.linear import draw
+from boundary_lab.views.linear.model import Problem, joined
 
 SLIDER = "numbering"
 CELLS, NAME_CELLS = 400, 24
@@ -61,12 +61,12 @@ class Numbering:
 
     def draw(self) -> Picture:
         data, frames = self.data, range(1, len(ORDERS) + 1)
-        plane = drawing.plane_for(data, origin=False)
+        plane = draw.plane_for(data, origin=False)
         named = [class_name(c, data.shown_classes) for c in range(3)]
         said = 'With {} as 1, {} as 2 and {} as 3, least squares gets <b class="train">{} of training points</b> wrong.'
         errors = [percent(n / len(data.train)) for n in self.wrong.tolist()]
         sentence = Pick(SLIDER, [html(said, *(named[c] for c in o), e) for o, e in zip(ORDERS, errors, strict=True)])
-        notes = drawing.notes(self.problem, plane, angles=False)
+        notes = draw.notes(self.problem, plane, angles=False)
         if data is not self.problem.data:
             notes.append("The data has fewer than three classes, so a shifted copy of its last class is added.")
         if data.n_classes > 3:
@@ -78,7 +78,7 @@ class Numbering:
             blocks=[self._plane(plane, sentence), self._bars(errors), Card("fit", self._formula())],
             sliders=[Slider(SLIDER, texts, self.frame, {"numbering": list(map(str, frames))})],
             toggles=[REGIONS, *plane.toggles],
-            actions=drawing.lesson_buttons(self.problem),
+            actions=draw.lesson_buttons(self.problem),
             legend=plane.legend(),
             conventions="This fit always has an intercept, and no sign is taken.",
             notes=notes,
@@ -89,7 +89,7 @@ class Numbering:
         data = self.data
         spots, shape = plane.grid_rows(CELLS)
         regions = _predict(self.lines, self.numbers, spots).reshape(-1, *shape)
-        drawn = data.train[plane.train_drawn], data.held[plane.held_drawn]
+        drawn = data.train[plane.train_drawn], data.validation[plane.validation_drawn]
         layers = [
             Raster(regions, SLIDER, fill=0.2, during=[while_on(REGIONS)]),
             *plane.points(),
@@ -144,7 +144,7 @@ class Numbering:
 
     def _formula(self) -> Text:
         fit = "The fit is y ≈ wᵀx + b, with <b>w = {}</b> and <b>b = {}</b>. It predicts the nearest number's class."
-        fits = [html(fit, drawing.vector(line[:2]), figure(line[2])) for line in self.lines.tolist()]
+        fits = [html(fit, draw.vector(line[:2]), figure(line[2])) for line in self.lines.tolist()]
         return inside("p", inside("span", Pick(SLIDER, fits)), css="readout")
 
 

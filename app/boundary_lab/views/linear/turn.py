@@ -5,7 +5,7 @@ from typing import Self, cast
 
 import numpy as np
 
-from boundary_lab.fits.scores import Scores
+from boundary_lab.evaluation.scores import Scores
 from boundary_lab.ml import linear
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, one_each
@@ -13,12 +13,12 @@ from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
 from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
 from boundary_lab.plots.curves import Curve, curve_plot
-from boundary_lab.plots.errors import error_sentence
+from boundary_lab.plots.error_curves import error_sentence
 from boundary_lab.plots.plane import Plane
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
-from boundary_lab.views.linear import drawing
-from boundary_lab.views.linear.problem import DEGREES, Problem
+from boundary_lab.views.linear import draw
+from boundary_lab.views.linear.model import DEGREES, Problem
 
 SLIDER = "angle"
 ARROW = 0.27  # as a share of the plane
@@ -37,7 +37,7 @@ class Turn:
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        settings, train, held = problem.settings, problem.data.train, problem.data.held
+        settings, train, validation = problem.settings, problem.data.train, problem.data.validation
         angle = float(linear.angle_of(np.array(settings.w))) if settings.w else settings.angle
         fitted = problem.least_squares(train)
         angles = np.unique([*DEGREES, problem.best_angle, linear.angle_of(fitted), angle])
@@ -45,8 +45,8 @@ class Turn:
         w = units.copy()
         w[frame] = settings.w or w[frame]
         lines = problem.lines_at(w)
-        wrong = [problem.mistakes(lines, rows) for rows in (train, held)]
-        scores = Scores(len(train), len(held), wrong[0], wrong[1], None, simplest_last=False)
+        wrong = [problem.mistakes(lines, rows) for rows in (train, validation)]
+        scores = Scores(len(train), len(validation), wrong[0], wrong[1], None, simplest_last=False)
         squared, lengths = linear.squared_loss(units, train.x, problem.signs(train), intercept=settings.intercept)
         return cls(problem, angles, frame, lines, scores, squared, lengths, fitted)
 
@@ -81,12 +81,12 @@ class Turn:
 
     def draw(self) -> Picture:
         problem, data = self.problem, self.problem.data
-        plane = drawing.plane_for(data, origin=not problem.settings.intercept)
+        plane = draw.plane_for(data, origin=not problem.settings.intercept)
         slider = self._slider()
         with_b = ", b = {}" if problem.settings.intercept else ""
-        subjects = [f"w = {drawing.vector(line[:2])}{with_b.format(figure(line[2]))}" for line in self.lines.tolist()]
+        subjects = [f"w = {draw.vector(line[:2])}{with_b.format(figure(line[2]))}" for line in self.lines.tolist()]
         sentence = error_sentence(SLIDER, subjects, self.scores)
-        if not len(data.held):  # losses need no held-out rows, so their absence goes unremarked
+        if not len(data.validation):  # losses need no held-out rows, so their absence goes unremarked
             sentence = [cast("list[Text]", sentence)[0], "."]
         lowest = {name: values[self.lowest] for name, values in slider.settings.items()}
         each_b = " Each angle takes the b that suits each loss best." * problem.settings.intercept
@@ -95,11 +95,11 @@ class Turn:
             layout=Layout(["plane curve", "plane losses"], "1fr 1fr", "1fr auto"),
             blocks=[self._plane(plane, sentence), self._curves(), Card("losses", self._formulas())],
             sliders=[slider],
-            toggles=[REGIONS, *([VALIDATION] if len(data.held) else []), *plane.toggles],
-            actions=[button("Lowest step", "primary", **lowest), drawing.lesson_buttons(problem)],
+            toggles=[REGIONS, *([VALIDATION] if len(data.validation) else []), *plane.toggles],
+            actions=[button("Lowest step", "primary", **lowest), draw.lesson_buttons(problem)],
             legend=plane.legend(),
-            conventions=drawing.conventions(problem) + each_b,
-            notes=drawing.notes(problem, plane),
+            conventions=draw.conventions(problem) + each_b,
+            notes=draw.notes(problem, plane),
         )
 
     def _slider(self) -> Slider:
@@ -113,7 +113,7 @@ class Turn:
         problem, data, each = self.problem, self.problem.data, [one_each(SLIDER, len(self.angles))]
         size = np.array([plane.x.high - plane.x.low, plane.y.high - plane.y.low])
         shape = np.array([plane.aspect or 1, 1])
-        foot, _, across = drawing.frame_of(plane, self.lines)
+        foot, _, across = draw.frame_of(plane, self.lines)
         if not problem.settings.intercept:
             foot = np.zeros_like(foot)
         # The arrow stands square to the line as it is drawn, whatever the axes' units.
@@ -122,18 +122,18 @@ class Turn:
         out, aside = (ARROW * step * size / shape for step in (heading, heading[:, ::-1] * [-1, 1]))
         tip, name = foot + out, foot + 1.11 * out
         head = np.stack([tip, tip - 0.14 * out + 0.06 * aside, tip - 0.14 * out - 0.06 * aside], axis=1)
-        drawn = data.train[plane.train_drawn], data.held[plane.held_drawn]
+        drawn = data.train[plane.train_drawn], data.validation[plane.validation_drawn]
         layers: list[Layer] = [
-            *drawing.halves(problem, plane, SLIDER, self.lines),
-            drawing.strokes(plane, self.fitted[None], color="accent", dash=(7, 5), width=1.8),
-            drawing.strokes(plane, self.lines, width=2.4, during=each),
+            *draw.halves(problem, plane, SLIDER, self.lines),
+            draw.strokes(plane, self.fitted[None], color="accent", dash=(7, 5), width=1.8),
+            draw.strokes(plane, self.lines, width=2.4, during=each),
             *plane.points(),
             *plane.mistakes(SLIDER, *(problem.is_wrong(self.lines, rows) for rows in drawn)),
-            *drawing.origin_mark(problem),
+            *draw.origin_mark(problem),
             Paths.segments(*foot.T, *(tip - 0.1 * out).T, width=3, during=each),
             Paths(head[..., 0].ravel(), head[..., 1].ravel(), 3 * np.arange(len(head)), fill=1, width=0, during=each),
             Labels(name[:, 0], name[:, 1], ["w"] * len(tip), bold=True, size=18, avoid=False, during=each),
-            drawing.line_names(plane, self.fitted[None], "least squares", 1, color="accent"),
+            draw.line_names(plane, self.fitted[None], "least squares", 1, color="accent"),
         ]
         scrub = Scrub(SLIDER, *(foot.mean(axis=0) + out).T)
         described = ["The plane, divided by the line square to w. ", sentence]

@@ -1,8 +1,8 @@
 """Pruning: grow a tree in full, and then cut it back by cost-complexity or by reduced error."""
 
 from boundary_lab.view import View
-from boundary_lab.views.prune.numbers import Settings, answer, compute, report
-from boundary_lab.views.prune.picture import draw, siblings
+from boundary_lab.views.prune.draw import draw, siblings
+from boundary_lab.views.prune.model import Settings, answer, compute, report
 
 VIEW = View(
     name="prune",

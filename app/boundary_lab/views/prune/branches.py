@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Hotspots, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Plot

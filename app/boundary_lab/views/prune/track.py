@@ -6,17 +6,17 @@ from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
-from boundary_lab.fits.scores import Scores
+from boundary_lab.evaluation.scores import Scores
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.pruning import SAME, Trials
 from boundary_lab.picture.dials import VALIDATION, Slider
 from boundary_lab.picture.page import Axis
 from boundary_lab.picture.text import Pick, Text, button, count, figure, html, if_on
 from boundary_lab.plots.curves import log_axis, whole_axis
-from boundary_lab.plots.errors import choose_button, error_sentence
+from boundary_lab.plots.error_curves import choose_button, error_sentence
 from boundary_lab.plots.questions import Wording
 from boundary_lab.settings.text import written
-from boundary_lab.views.prune.numbers import Result
+from boundary_lab.views.prune.model import Result
 
 MOST_POSITIONS = 150
 
@@ -50,7 +50,9 @@ def _offered(result: Result) -> tuple[Ints, Scores, str]:
     evenly = np.linspace(0, length - 1, MOST_POSITIONS // 2).astype(int)
     kept = np.unique([*(length - from_end), *evenly, result.position, scores.best or 0])
     folds = scores.folds and replace(scores.folds, wrong=scores.folds.wrong[:, kept])
-    thinned = replace(scores, train_wrong=scores.train_wrong[kept], held_wrong=scores.held_wrong[kept], folds=folds)
+    thinned = replace(
+        scores, train_wrong=scores.train_wrong[kept], validation_wrong=scores.validation_wrong[kept], folds=folds
+    )
     return kept, thinned, f"{len(kept)} of {length:,}"
 
 
@@ -109,7 +111,7 @@ def _along_trials(result: Result, trials: Trials) -> Track:
     steps = (positions[1:] - 1).tolist()
     opening = error_sentence("step", _subjects([int(result.leaves[0])] * len(positions)), scores)
     rule = "Each step tries one question, from the bottom up. It is pruned unless that adds validation mistakes."
-    if not scores.n_held:
+    if not scores.n_validation:
         rule = "Reduced-error pruning needs validation rows. Hold some out in Settings."
     return Track(
         slider,

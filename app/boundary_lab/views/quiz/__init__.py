@@ -3,8 +3,8 @@
 from boundary_lab.settings.shared import DataSettings
 from boundary_lab.settings.text import parameters
 from boundary_lab.view import View
-from boundary_lab.views.quiz.numbers import Settings, compute, report
-from boundary_lab.views.quiz.picture import draw
+from boundary_lab.views.quiz.draw import draw
+from boundary_lab.views.quiz.model import Settings, compute, report
 
 VIEW = View(
     name="quiz",

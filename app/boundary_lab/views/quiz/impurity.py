@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import RandomState
 
 from boundary_lab.ml.arrays import Ints
+from boundary_lab.ml.fast.splits import TreeRules, number_candidates
 from boundary_lab.ml.impurity import impurity
-from boundary_lab.ml.splits import TreeRules, number_candidates
 from boundary_lab.picture.layers import Labels, Layer, Paths
 from boundary_lab.picture.text import html
 from boundary_lab.views.quiz.points import FEATURES, HEIGHT, WIDTH, Points, scatter, two_sides

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from boundary_lab.ml.knn import Knn, KnnRules
+from boundary_lab.ml.fast.knn import Knn, KnnRules
 from boundary_lab.picture.layers import Boxes, Paths
 from boundary_lab.picture.text import count, figure, html
 from boundary_lab.plots.knn_probe import UNIT_BALLS
@@ -68,18 +68,18 @@ def vote(random: RandomState) -> Question | None:
 def one_neighbour(random: RandomState) -> Question | None:
     spots = scatter(random, 15)
     points = Points(spots, two_sides(random, spots, 0.2), validation=0.3)
-    model, train, held = _model(points), points.data.train, points.data.held
-    found = model.nearest(held.x, 2)
+    model, train, validation = _model(points), points.data.train, points.data.validation
+    found = model.nearest(validation.x, 2)
     if (found.distance[1] - found.distance[0]).min() < CLEAR_GAP:
         return None
-    own, wrong = (rows[model.predict(rows.x, np.array([1]))[0][0] != rows.y] for rows in (train, held))
+    own, wrong = (rows[model.predict(rows.x, np.array([1]))[0][0] != rows.y] for rows in (train, validation))
     total = len(own) + len(wrong)
     if not total:
         return None
     where = ", ".join(map(spot_text, wrong.x))
     return Question(
         topic="k = 1",
-        given=f"The model is trained on the {len(train)} solid points. The {len(held)} hollow ones were held back.",
+        given=f"The model is trained on the {len(train)} solid points. The {len(validation)} hollow ones are new.",
         asks=f"With k = 1, how many of all {len(spots)} points, solid and hollow, does the model get wrong?",
         hint="Each point is given the class of the nearest training point. Which is nearest to a training point?",
         answer=Answer(total, str(total), unit="points", slips={"k = 1 is never wrong": 0}),
@@ -90,7 +90,7 @@ def one_neighbour(random: RandomState) -> Question | None:
             "So at k = 1 the training error says nothing about new points.",
         ],
         figure=points.plane(
-            under=once_marked(Paths.segments(*held.x.T, *model.x[found.index[0]].T, color="accent"), rings(wrong))
+            under=once_marked(Paths.segments(*validation.x.T, *model.x[found.index[0]].T, color="accent"), rings(wrong))
         ),
         shown_by=points.link("knn", k=1, scale="none"),
     )

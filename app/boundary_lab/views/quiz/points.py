@@ -65,18 +65,21 @@ class Points:
         return class_name(number, [name.replace("-", "−") for name in self.classes])
 
     def plane(self, *, under: Sequence[Layer] = (), over: Sequence[Layer] = (), facts: Sequence[str] = ()) -> Figure:
-        train, held = self.data.train, self.data.held
+        train, validation = self.data.train, self.data.validation
         marks = [
-            Marks(rows.x[:, 0], rows.x[:, 1], MARK_SIZE, rows.y, hollow=rows is held, width=2, color=rows.y)
-            for rows in (train, held)
+            Marks(rows.x[:, 0], rows.x[:, 1], MARK_SIZE, rows.y, hollow=rows is validation, width=2, color=rows.y)
+            for rows in (train, validation)
         ]
         listed = [
             f"{role} of class {name}: {', '.join(map(spot_text, rows.x[rows.y == number]))}."
-            for role, rows in (("Training points", train), ("Validation points", held))
+            for role, rows in (("Training points", train), ("Validation points", validation))
             for number, name in enumerate(self.classes)
             if number in rows.y
         ]
-        legend = [[self.named(c) for c in range(len(self.classes))], key("hollow", "validation") if len(held) else ""]
+        legend = [
+            [self.named(c) for c in range(len(self.classes))],
+            key("hollow", "validation") if len(validation) else "",
+        ]
         return Figure(*self.axes, [*under, *marks, *over], [*listed, *facts], legend)
 
     @property

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import RandomState
 
-from boundary_lab.fits.nodes import path_of
-from boundary_lab.ml.growing import grow
-from boundary_lab.ml.splits import TreeRules, number_candidates
-from boundary_lab.ml.tree import Tree
+from boundary_lab.evaluation.nodes import path_of
+from boundary_lab.ml.fast.growing import grow
+from boundary_lab.ml.fast.splits import TreeRules, number_candidates
+from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.layers import Hotspots, Labels, Layer
 from boundary_lab.picture.page import Axis
 from boundary_lab.picture.text import figure, html

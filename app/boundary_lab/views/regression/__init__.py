@@ -1,8 +1,8 @@
 """Predicting a number: the neighbours' mean, a weighted mean, a local line, or a tree's steps."""
 
 from boundary_lab.view import View
-from boundary_lab.views.regression.numbers import Settings, answer, compute, report
-from boundary_lab.views.regression.picture import draw, siblings
+from boundary_lab.views.regression.draw import draw, siblings
+from boundary_lab.views.regression.model import Settings, answer, compute, report
 
 VIEW = View(
     name="regression",

@@ -12,7 +12,7 @@ from boundary_lab.picture.dials import Toggle, one_each, while_on
 from boundary_lab.picture.layers import Layer, Marks, Paths, Raster
 from boundary_lab.picture.page import Axis, Plot
 from boundary_lab.picture.text import Text, figure, html, if_on, inside
-from boundary_lab.plots.plane import HELD_POINTS, Plane, key
+from boundary_lab.plots.plane import VALIDATION_POINTS, Plane, key
 
 FIT = Toggle("regions", "The fit", key="r")
 CURVE_LEVELS = 1024  # finer than a pixel, and a curve on few levels packs far smaller
@@ -25,7 +25,7 @@ class Canvas:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        plane, y = Plane.of(data), np.append(data.train.y, data.held.y)
+        plane, y = Plane.of(data), np.append(data.train.y, data.validation.y)
         margin = 0.06 * np.ptp(y) * (plane.up is None) if np.ptp(y) else abs(y[0]) / 10 or 1.0
         label = Axis(float(y.min() - margin), float(y.max() + margin), data.label.name)
         return cls(replace(plane, y=label) if plane.up is None else plane, label)
@@ -53,12 +53,22 @@ class Canvas:
     def points(self) -> list[Layer]:
         """On a surface, a point has the colour of its label, so a miss shows against the surface under it."""
         plane, layers = self.plane, list[Layer]()
-        for rows, is_held in ((plane.data.held[plane.held_drawn], True), (plane.data.train[plane.train_drawn], False)):
+        for rows, is_validation in (
+            (plane.data.validation[plane.validation_drawn], True),
+            (plane.data.train[plane.train_drawn], False),
+        ):
             color = 0 if self.is_curve else np.rint(255 * self.label.share(rows.y)).astype(np.uint8)
-            style: dict[str, Any] = {"hollow": is_held and self.is_curve, "color": color, "ramp": not self.is_curve}
-            size, during = plane.mark_size * (0.8 if self.is_curve else 1.1), [while_on(HELD_POINTS)] * is_held
+            style: dict[str, Any] = {
+                "hollow": is_validation and self.is_curve,
+                "color": color,
+                "ramp": not self.is_curve,
+            }
+            size, during = (
+                plane.mark_size * (0.8 if self.is_curve else 1.1),
+                [while_on(VALIDATION_POINTS)] * is_validation,
+            )
             layers.append(Marks(*self.positions(rows), size, width=1.4, during=during, **style))
-            if is_held and not self.is_curve:  # a thin ring in the surface's own colours would vanish
+            if is_validation and not self.is_curve:  # a thin ring in the surface's own colours would vanish
                 layers.append(Marks(*self.positions(rows), 0.45 * size, color="paper", during=during))
         return layers
 
@@ -80,11 +90,11 @@ class Canvas:
         return [main, scale]
 
     def legend(self) -> Text:
-        held = if_on(HELD_POINTS, key("hollow", "validation")) if len(self.plane.data.held) else ""
+        validation = if_on(VALIDATION_POINTS, key("hollow", "validation")) if len(self.plane.data.validation) else ""
         if not self.is_curve:
-            return [inside("span", f"● training, coloured by its true {self.label.label}"), held]
+            return [inside("span", f"● training, coloured by its true {self.label.label}"), validation]
         line = html('<span class="class-name"><i class="key line" style="border-color:var(--c1)"></i>prediction</span>')
-        return [html('<span class="class-name"><i class="glyph c0"></i>training</span>'), held, if_on(FIT, line)]
+        return [html('<span class="class-name"><i class="glyph c0"></i>training</span>'), validation, if_on(FIT, line)]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats
-from boundary_lab.ml.neighbours import Neighbours
+from boundary_lab.ml.fast.neighbours import Neighbours
 from boundary_lab.ml.regression import REACH, NeighbourRegression
 from boundary_lab.picture.dials import Span, at, one_each
 from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
@@ -11,7 +11,7 @@ from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
 from boundary_lab.plots.knn_plane import FEW_EXTRA, SCALES
 from boundary_lab.plots.plane import test_point
 from boundary_lab.views.regression.canvas import Canvas, Parts, probe_row
-from boundary_lab.views.regression.numbers import Result
+from boundary_lab.views.regression.model import Result
 
 CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 12
 BLEND = 3  # cells drawn for each one computed, along each axis

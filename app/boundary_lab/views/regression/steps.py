@@ -12,7 +12,7 @@ from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of
 from boundary_lab.views.regression.canvas import Canvas, Parts
-from boundary_lab.views.regression.numbers import Result, leaves_by_depth
+from boundary_lab.views.regression.model import Result, leaves_by_depth
 
 CURVE_SPOTS, SURFACE_CELLS = 800, 200
 MOST_EXPLAINED = 600

@@ -1,8 +1,8 @@
 """One split: sweep a threshold, and see gain as the gap between the impurity curve and its chord."""
 
 from boundary_lab.view import View
-from boundary_lab.views.split.numbers import Settings, compute, report
-from boundary_lab.views.split.picture import draw, siblings
+from boundary_lab.views.split.draw import draw, siblings
+from boundary_lab.views.split.model import Settings, compute, report
 
 VIEW = View(
     name="split",

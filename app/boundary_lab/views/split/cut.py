@@ -9,7 +9,7 @@ from boundary_lab.picture.text import Pick, Text
 from boundary_lab.plots.counts import count_bars
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.tree_plane import cells_of
-from boundary_lab.views.split.numbers import Node
+from boundary_lab.views.split.model import Node
 from boundary_lab.views.split.sweep import SLIDER, Sweep
 
 MOST_BARS = 8

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.ml.fast.splits import Candidates
 from boundary_lab.ml.impurity import impurity
-from boundary_lab.ml.splits import Candidates
 from boundary_lab.picture.dials import Slider
 from boundary_lab.plots.questions import SIGNS, subset_text, threshold_text
 from boundary_lab.settings.text import written
-from boundary_lab.views.split.numbers import Node, Result, yes_values
+from boundary_lab.views.split.model import Node, Result, yes_values
 
 SLIDER = "threshold"
 MOST_POSITIONS = 250

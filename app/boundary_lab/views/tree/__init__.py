@@ -1,8 +1,8 @@
 """A decision tree: raise the depth, and rectangles appear beside the diagram."""
 
 from boundary_lab.view import View
+from boundary_lab.views.tree.model import Settings
 from boundary_lab.views.tree.modes import answer, compute, draw, report
-from boundary_lab.views.tree.numbers import Settings
 
 VIEW = View(
     name="tree",

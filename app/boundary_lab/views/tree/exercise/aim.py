@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boundary_lab.ml.growing import best_candidate
-from boundary_lab.ml.picking import Question, question_at
-from boundary_lab.ml.splits import Candidates
+from boundary_lab.ml.fast.growing import best_candidate
+from boundary_lab.ml.fast.splits import Candidates
+from boundary_lab.ml.manual_tree import Question, question_at
 from boundary_lab.views.tree.exercise.game import Round
 
 SLIDER = "threshold"

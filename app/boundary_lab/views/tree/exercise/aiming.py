@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boundary_lab.fits.nodes import node_at
+from boundary_lab.evaluation.nodes import node_at
 from boundary_lab.picture.dials import REGIONS, Pointer, Slider
 from boundary_lab.picture.layers import Hotspots
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
@@ -62,7 +62,7 @@ def draw_aiming(game: Round) -> Picture:
         toggles=[REGIONS],
         pointers=[STILL, frames.pointer(None, None)],
         actions=_actions(game, aim),
-        legend=plane.legend(held=False, mistakes=False, truth=False),
+        legend=plane.legend(validation=False, mistakes=False, truth=False),
         conventions=conventions(game),
         notes=plane.notes,
     )
@@ -112,7 +112,9 @@ def _progress(game: Round) -> Text:
         leave_button("link"),
     ]
     if not game.cuts:
-        judged = "validation points, which stay hidden until you finish" if len(game.data.held) else "training points"
+        judged = (
+            "validation points, which stay hidden until you finish" if len(game.data.validation) else "training points"
+        )
         rules = [
             inside("p", inside("b", "You pick the split. "), "Move the dashed cut, and press Cut here."),
             inside("p", "After each cut you see its gain beside the best one. Finish when you like."),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boundary_lab.fits.nodes import node_at
+from boundary_lab.evaluation.nodes import node_at
 from boundary_lab.ml.impurity import impurity
 from boundary_lab.picture.dials import at, one_each, runs
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Paths

@@ -8,15 +8,15 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.errors import out_of_range
-from boundary_lab.fits.nodes import report_nodes, report_walks
+from boundary_lab.evaluation.nodes import report_nodes, report_walks
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.growing import grow
-from boundary_lab.ml.picking import Leaf, Question, picked_tree
-from boundary_lab.ml.splits import TreeRules
-from boundary_lab.ml.tree import Tree
+from boundary_lab.ml.fast.growing import grow
+from boundary_lab.ml.fast.splits import TreeRules
+from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.ml.manual_tree import Leaf, Question, picked_tree
 from boundary_lab.view import Report
 from boundary_lab.views.tree.exercise.links import DONE, START, picks_code, read_question
-from boundary_lab.views.tree.numbers import Settings
+from boundary_lab.views.tree.model import Settings
 
 MOST_CUTS = 60
 
@@ -38,18 +38,18 @@ class Entrant:
     depth: Ints
     questions: Ints
     train_wrong: Ints
-    held_wrong: Ints | None
+    validation_wrong: Ints | None
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset, limits: int) -> "Entrant":
-        amounts = np.ones(len(tree), int), tree.training_mistakes, tree.mistakes(data.held.x, data.held.y)
-        leaves, train, held = (tree.along(tree.depth + 1, amount, limits) for amount in amounts)
+        amounts = np.ones(len(tree), int), tree.training_mistakes, tree.mistakes(data.validation.x, data.validation.y)
+        leaves, train, validation = (tree.along(tree.depth + 1, amount, limits) for amount in amounts)
         depth = np.minimum(np.arange(limits), tree.depth[-1])
-        return cls(tree, depth, leaves - 1, train, held if len(data.held) else None)
+        return cls(tree, depth, leaves - 1, train, validation if len(data.validation) else None)
 
     def standing(self, limit: int) -> tuple[int, int, int]:
         """Lower is better: mistakes decide, then depth, then questions."""
-        wrong = self.train_wrong if self.held_wrong is None else self.held_wrong
+        wrong = self.train_wrong if self.validation_wrong is None else self.validation_wrong
         return int(wrong[limit]), int(self.depth[limit]), int(self.questions[limit])
 
     def report(self, limit: int) -> Report:
@@ -57,7 +57,7 @@ class Entrant:
             "depth": self.depth[limit],
             "questions": self.questions[limit],
             "train_wrong": self.train_wrong[limit],
-            "validation_wrong": None if self.held_wrong is None else self.held_wrong[limit],
+            "validation_wrong": None if self.validation_wrong is None else self.validation_wrong[limit],
         }
 
 

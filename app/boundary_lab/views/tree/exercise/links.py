@@ -6,7 +6,7 @@ that answer yes. `picks` lists the cuts made, each as `path:question`. `play` is
 
 from collections.abc import Sequence
 
-from boundary_lab.ml.picking import Question
+from boundary_lab.ml.manual_tree import Question
 from boundary_lab.settings.text import number, written
 
 START, DONE = "1", "done"

@@ -39,9 +39,12 @@ def draw_verdict(game: Round) -> Picture:
         toggles=[REGIONS, *plane.toggles],
         actions=[go_on, again, leave_button()],
         legend=plane.legend(),
-        folds=[Card("cuts", cuts_table(game), "Your cuts and their gains")] if game.cuts else [],
+        details=[Card("cuts", cuts_table(game), "Your cuts and their gains")] if game.cuts else [],
         conventions=conventions(game),
-        notes=[*plane.notes, *([] if len(game.data.held) else ["No rows are held out, so training points decide."])],
+        notes=[
+            *plane.notes,
+            *([] if len(game.data.validation) else ["No rows are held out, so training points decide."]),
+        ],
     )
 
 
@@ -49,8 +52,8 @@ def _sentence(game: Round, limit: int) -> Text:
     if not game.cuts:
         return "There is nothing to cut: the training rows are all of one class, or no feature tells them apart."
     yours, greedy = (entrant.standing(limit) for entrant in game.entrants)
-    held = len(game.data.held)
-    points = count(held, "new point") if held else count(len(game.data.train), "training point")
+    validation = len(game.data.validation)
+    points = count(validation, "new point") if validation else count(len(game.data.train), "training point")
     if yours[0] != greedy[0]:
         why = f"Within depth {limit}, you get {yours[0]:,} of {points} wrong, and greedy gets {greedy[0]:,}"
     else:
@@ -65,11 +68,12 @@ def _sentence(game: Round, limit: int) -> Text:
 
 
 def _side(game: Round, plane: Plane, entrant: Entrant, area: str, name: str) -> tuple[Plot, Plot]:
-    tree, held = entrant.tree, entrant.held_wrong
+    tree, validation = entrant.tree, entrant.validation_wrong
     frames = TreeFrames.growing(tree, game.data, "depth", len(entrant.depth), np.where(tree.asks, tree.depth + 1, FULL))
     records = [
         f"{name}: {count(int(entrant.questions[limit]), 'question')}, depth {depth}. "
-        f"Wrong: {entrant.train_wrong[limit]:,} training" + ("" if held is None else f", {held[limit]:,} validation")
+        f"Wrong: {entrant.train_wrong[limit]:,} training"
+        + ("" if validation is None else f", {validation[limit]:,} validation")
         for limit, depth in enumerate(entrant.depth.tolist())
     ]
     title = Pick("depth", records)

@@ -4,7 +4,7 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.impurity import TIE
-from boundary_lab.ml.picking import Leaf, Question
+from boundary_lab.ml.manual_tree import Leaf, Question
 from boundary_lab.picture.text import Text, button, html, inside
 from boundary_lab.plots.questions import SIGNS, subset_text, threshold_text, tree_conventions
 from boundary_lab.views.tree.exercise.game import Round, yes_names

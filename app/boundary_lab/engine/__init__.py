@@ -1,0 +1,1 @@
+"""From a request to its reply, on plain data. It knows nothing of servers, sockets or threads."""

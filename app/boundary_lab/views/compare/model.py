@@ -1,0 +1,169 @@
+"""What the compare view computes and reports."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from param import Field
+
+from boundary_lab.datasets.dataset import Dataset, Rows
+from boundary_lab.evaluation.knn import KnnFit, fit_knn
+from boundary_lab.evaluation.nodes import report_walks
+from boundary_lab.evaluation.tree import TreeFit, fit_tree
+from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.settings.shared import KnnSettings, PointSettings, TreeSettings
+from boundary_lab.view import Report
+from boundary_lab.views.compare.warp import Kind, Warp
+
+
+class Settings(KnnSettings, TreeSettings, PointSettings):
+    warp: Kind = Field(default="none", label="", doc="Stretch one feature, or take its logarithm, before both models.")
+    warp_feature: str | None = Field(
+        default=None, label="Feature to stretch", doc="The feature that `warp` changes. Default: the first."
+    )
+    stretch: float = Field(default=10.0, bounds=(0.001, 1000), label="Stretch by", doc="The factor of `warp=stretch`.")
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a warp did to each model."""
+
+    knn: Bools  # (ks, training rows and then validation rows): the answer is not what it was
+    same_division: Bools  # for each depth: the leaves hold the same groups of training rows as before
+
+
+@dataclass(frozen=True)
+class Result:
+    settings: Settings
+    plain: Dataset  # before the warp
+    warp: Warp
+    knn: KnnFit
+    tree: TreeFit
+    judged: Rows  # where disagreement is counted: the validation rows, or the training rows if there are none
+    disagree: Ints  # (ks, depths)
+    knn_right: Ints  # among those
+    tree_right: Ints
+    change: Change | None
+    point: list[float]  # the test point, on the plane as it is drawn
+
+
+def compute(settings: Settings, data: Dataset) -> Result:
+    data.pinned(settings.point)
+    plain = replace(data, truth=None)
+    feature = data.feature_number(settings.warp_feature, "warp_feature") if settings.warp_feature else 0
+    warp = Warp.of(data, settings.warp, feature, settings.stretch)
+    knn, tree = fit_knn(plain, settings), fit_tree(plain, settings)
+    # Chosen before the warp, so that the same point is explained before and after.
+    point = settings.point or warp.rows(_telling_row(knn, tree))[0, :2].tolist()
+    change = None
+    if settings.warp != "none":
+        warped, before = warp.dataset(plain), (knn, tree)
+        knn, tree = fit_knn(warped, settings), fit_tree(warped, settings)
+        change = Change(_knn_answers(knn) != _knn_answers(before[0]), _same_division(before[1], tree))
+    judged, by_knn = _judged(knn)
+    knn_is_right, counts = by_knn == judged.y, []
+    for by_tree in tree_answers(tree, judged.x):
+        checkpoint()
+        differs = by_knn != by_tree
+        counts.append([np.count_nonzero(differs & also, axis=1) for also in (True, knn_is_right, by_tree == judged.y)])
+    disagree, knn_right, tree_right = np.transpose(counts, (1, 2, 0))
+    return Result(settings, plain, warp, knn, tree, judged, disagree, knn_right, tree_right, change, point)
+
+
+def tree_answers(fit: TreeFit, x: Floats) -> Ints:
+    """(depths, rows)"""
+    prediction = fit.tree.prediction.astype(np.uint8)
+    return np.array([prediction[leaves] for leaves in _leaves_upward(fit.tree, x, fit.deepest)][::-1])
+
+
+def _leaves_upward(tree: Tree, x: Floats, deepest: int) -> Iterator[Ints]:
+    """Each row's leaf under every depth limit, from `deepest` to 0."""
+    node = tree.leaf_of(x)
+    for depth in range(deepest, -1, -1):
+        checkpoint()
+        node = np.where(tree.depth > depth, tree.parent, np.arange(len(tree)))[node]
+        yield node
+
+
+def _same_division(before: TreeFit, after: TreeFit) -> Bools:
+    deepest = max(before.deepest, after.deepest)
+    walks = (_leaves_upward(fit.tree, fit.data.train.x, deepest) for fit in (before, after))
+    # Two divisions are the same when each leaf of one pairs with a single leaf of the other.
+    same = [
+        len(np.unique(old * len(after.tree) + new)) == len(np.unique(old)) == len(np.unique(new))
+        for old, new in zip(*walks, strict=True)
+    ]
+    return np.array(same[::-1][: after.deepest + 1])
+
+
+def _knn_answers(fit: KnnFit) -> Ints:
+    return np.hstack([fit.train_predicted, fit.validation_predicted])
+
+
+def _judged(fit: KnnFit) -> tuple[Rows, Ints]:
+    return (
+        (fit.data.validation, fit.validation_predicted)
+        if len(fit.data.validation)
+        else (fit.data.train, fit.train_predicted)
+    )
+
+
+def _telling_row(knn: KnnFit, tree: TreeFit) -> Floats:
+    """The most central row on which the two disagree, or of all rows if they never do."""
+    rows, by_knn = _judged(knn)
+    agree = by_knn[knn.frame] == tree.tree.predict(rows.x, tree.asks(tree.depth))
+    sizes = [feature.high - feature.low for feature in knn.data.features]
+    off_centre = (((rows.x - knn.data.typical) / sizes) ** 2).sum(axis=1)
+    return np.asarray(rows.x[np.lexsort((off_centre, agree))[:1]])
+
+
+def report(result: Result) -> Report:
+    knn, tree, change, data = result.knn, result.tree, result.change, result.knn.data
+    now = knn.frame, tree.depth
+    by_k = knn.scores.curve(k=knn.ks)
+    by_depth = tree.scores.curve(depth=range(tree.deepest + 1), leaves=tree.leaves, questions=tree.leaves - 1)
+    spot = data.pinned(result.point)
+    assert spot is not None
+    numbers: Report = {
+        "settings": {"k": knn.k, "warp_feature": data.names[result.warp.feature]},
+        "knn": by_k[knn.frame] | {"rows_stored": len(data.train), "curve": by_k},
+        "tree": by_depth[tree.depth] | {"curve": by_depth},
+        "disagreement": {
+            "on": "validation" if len(data.validation) else "train",
+            "rows": len(result.judged),
+            "disagree": result.disagree[now],
+            "knn_right": result.knn_right[now],
+            "tree_right": result.tree_right[now],
+            "by_k_and_depth": result.disagree,
+        },
+        "test_point": {"at": spot[0], **_explain(result, spot)[0]},
+        "warp": None,
+    }
+    if change:
+        numbers["warp"] = {
+            "feature": result.warp.label,
+            "knn_answers_changed": change.knn[knn.frame].sum(),
+            "tree_division_unchanged": change.same_division[tree.depth],
+        }
+    return numbers
+
+
+def answer(result: Result, queries: Floats) -> list[Report]:
+    """Queries come in the data's own units."""
+    return _explain(result, result.warp.rows(queries))
+
+
+def _explain(result: Result, rows: Floats) -> list[Report]:
+    knn, tree, data = result.knn, result.tree, result.knn.data
+    vote = knn.model.vote(rows, knn.ks[knn.frame : knn.frame + 1])
+    walks = report_walks(tree.tree, data, tree.asks(tree.depth), rows)
+    return [
+        {
+            "knn": {"prediction": data.classes[winner], "shares": data.by_class(shares), "settled_by_tie": tied},
+            "tree": walk,
+            "agree": data.classes[winner] == walk["prediction"],
+        }
+        for winner, shares, tied, walk in zip(vote.winner[0], vote.shares()[0].T, vote.tied[0], walks, strict=True)
+    ]

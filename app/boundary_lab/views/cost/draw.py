@@ -1,0 +1,123 @@
+"""The cost view's picture: the search on the left, and on the right its cost against n or d."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from boundary_lab.ml.kdtree import LEAF_SIZE
+from boundary_lab.picture.dials import Slider
+from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
+from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
+from boundary_lab.plots.curves import Curve, curve_plot, log_axis
+from boundary_lab.plots.knn_plane import SCALES
+from boundary_lab.plots.plane import Plane
+from boundary_lab.views.cost.model import Result, Trial
+from boundary_lab.views.cost.search import MOST_CELLS, MOST_POINTS, search_layers
+
+GROWING = {"n": "More rows", "d": "More dimensions"}
+TABLE = html(
+    # Fixed widths keep the columns still while the numbers change.
+    '<table style="width:100%;font-size:min(1em,2.9vw)">'
+    '<tr><td style="width:24%"></td><th scope="col" style="width:27%">Computes</th>'
+    '<th scope="col" style="width:34%">Stores</th><th scope="col">Values</th></tr>'
+)
+ROW = '<tr><th scope="row">{}</th><td>{}</td><td>{}</td><td>{}</td></tr>'
+
+
+def siblings(result: Result) -> list[Mapping[str, str]]:
+    return [{"grow": name} for name in sorted(GROWING, key=lambda name: name != result.settings.grow)]
+
+
+def draw(result: Result) -> Picture:
+    settings, trials, name = result.settings, result.trials, result.settings.grow
+    steps = [trial.n if name == "n" else trial.d for trial in trials]
+    plane = Plane.of(result.data).to_scale(result.metric)
+    sentence = Pick(name, [_sentence(trial) for trial in trials])
+    buttons = [button(label, "chosen" * (one == name), grow=one) for one, label in GROWING.items()]
+    links = {"n" if name == "n" else "search_d": [str(step) for step in steps]}
+    shaded = "Shaded: their cells." * (name == "n")
+    return Picture(
+        sentence=sentence,
+        layout=Layout(["plane curve", "plane bill"], "1fr 1fr", "1fr auto"),
+        blocks=[
+            plane.plot(search_layers(result, plane, name), ["A k-d tree's search. ", sentence], pins="point"),
+            _counts(result, steps),
+            Card("bill", [TABLE, Pick(name, [_bill(trial) for trial in trials]), html("</table>")]),
+        ],
+        sliders=[Slider(name, [f"{name} = {step:,}" for step in steps], result.frame, links)],
+        actions=inside("span", *buttons, css="segments"),
+        legend=[
+            plane.legend(validation=False, mistakes=False, truth=False),
+            inside("span", f"Strong colour: the points that the k-d tree measured. {shaded}"),
+            button("Unpin", "link", point="") if settings.point else inside("span", "Click to move the test point."),
+        ],
+        conventions=_conventions(result),
+        notes=_notes(result),
+    )
+
+
+def _sentence(trial: Trial) -> Text:
+    brute, found = len(trial.brute.measured), len(trial.found.measured)
+    if trial.questions is not None:
+        template = (
+            'Brute force computes <b class="train">{}</b>, a k-d tree computes <b class="valid">{}</b>, '
+            'and a decision tree asks <b class="accent">{}</b>.'
+        )
+        return html(template, count(brute, "distance"), f"{found:,}", count(trial.questions, "question"))
+    lead = figure(brute / found, 2)
+    verdict = "no lead" if found == brute else "almost no lead" if lead == "1" else f"a lead of {lead} to 1"
+    template = (
+        'In <b>{}</b>, a k-d tree computes <b class="valid">{}</b> of brute force\'s <b class="train">{}</b>: {}.'
+    )
+    return html(template, count(trial.d, "dimension"), f"{found:,}", count(brute, "distance"), verdict)
+
+
+def _counts(result: Result, steps: list[int]) -> Plot:
+    trials, name = result.trials, result.settings.grow
+    curves = [
+        Curve("brute force", np.array([len(trial.brute.measured) for trial in trials], float), "train"),
+        Curve("k-d tree", np.array([len(trial.found.measured) for trial in trials], float), "valid"),
+    ]
+    if name == "n":
+        curves.append(Curve("decision tree", np.array([trial.questions for trial in trials], float), "accent"))
+        x, y = log_axis(steps[0], steps[-1], "training rows n"), log_axis(1, 2.5 * steps[-1], "distances or questions")
+    else:
+        x, y = log_axis(steps[0], steps[-1], "dimensions d"), Axis(0, 1.14 * trials[0].n, "distances computed", "whole")
+    return curve_plot(name, x, y, np.array(steps, float), curves, show=lambda value: f"{value:,.0f}")
+
+
+def _bill(trial: Trial) -> Text:
+    """What each method does for this prediction, and what it has to keep."""
+    rows = count(trial.n, "row")
+    lines = [
+        ("Brute force", count(len(trial.brute.measured), "distance"), rows),
+        ("k-d tree", count(len(trial.found.measured), "distance"), f"{rows}, {count(trial.index.n_cuts, 'cut')}"),
+    ]
+    if trial.tree is not None and trial.questions is not None:
+        lines.append(
+            ("Decision tree", count(trial.questions, "question"), f"{count(len(trial.tree), 'node')}, no rows")
+        )
+    return [html(ROW, *line, f"{stored:,}") for line, stored in zip(lines, trial.stored.values(), strict=False)]
+
+
+def _conventions(result: Result) -> str:
+    settings, first = result.settings, result.trials[0]
+    k = f"k = {result.k:,}" + " (or n if less)" * (result.k > first.n)
+    rest = (
+        "The decision tree has no depth limit."
+        if settings.grow == "n"
+        else f"Features past the first {len(result.query)} are noise, drawn from the real ones' values."
+    )
+    return f"Euclidean distance, {SCALES[settings.scale]}, {k}. A cell holds up to {LEAF_SIZE} points. {rest}"
+
+
+def _notes(result: Result) -> list[str]:
+    last, notes = result.trials[-1], []
+    if result.settings.grow == "d" and result.data.truth is None and last.n < len(result.pool):
+        notes.append(f"These searches use {last.n:,} of the {len(result.pool):,} training rows, drawn at random.")
+    if last.n > MOST_POINTS:
+        cells = f" and {MOST_CELLS:,} cells" * (last.index.n_cuts >= MOST_CELLS)
+        notes.append(f"The plane draws up to {MOST_POINTS:,} points{cells}.")
+    if result.settings.grow == "n" and last.d > 2:
+        notes.append(f"The plane shows 2 of the {last.d} features, so visited cells can overlap.")
+    return notes

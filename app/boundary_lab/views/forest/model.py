@@ -1,0 +1,197 @@
+"""What the forest view computes and reports."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+from param import Field
+
+from boundary_lab.datasets.dataset import Dataset
+from boundary_lab.errors import out_of_range
+from boundary_lab.evaluation.nodes import report_nodes, report_walks
+from boundary_lab.evaluation.scores import Scores
+from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
+from boundary_lab.ml.fast.growing import grow, grow_many
+from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.ml.forest import Ballot, grow_forest, vote
+from boundary_lab.settings.shared import TreeSettings
+from boundary_lab.view import Report
+
+SIZES = (1, 3, 5, 7, 9, 13, 17, 25, 35, 51, 75)  # odd, so that two classes never tie
+OPENS_ON, FEWEST_TREES, MOST_TREES = 25, 9, 500
+# Training rows times features times trees: what is grown unasked, and what may be asked for.
+USUAL_WORK, MOST_WORK = 1_000_000, 20_000_000
+SAMPLES, FEWEST_SAMPLES, SHARE_LEFT_OUT = 12, 3, 0.05
+
+
+class Settings(TreeSettings):
+    ensemble: Literal["bagging", "random-forest", "none"] = Field(
+        default="bagging",
+        label="",
+        doc="In a random forest each question may use only some features. `none` shows how unstable one tree is.",
+    )
+    trees: int | None = Field(
+        default=None, bounds=(1, MOST_TREES), label="Exact trees", doc=f"How many trees vote. Default: {OPENS_ON}."
+    )
+    max_features: int | None = Field(
+        default=None,
+        bounds=(1, None),
+        label="Random features",
+        doc="How many features each node of a random forest draws. Default: the square root of their number.",
+    )
+    changed_sample: int | None = Field(
+        default=None,
+        bounds=(1, SAMPLES),
+        label="",
+        doc="Which slightly changed sample is shown. Default: the one that changes the first question most.",
+    )
+
+
+@dataclass(frozen=True)
+class Forest:
+    settings: Settings
+    data: Dataset
+    single: Tree  # grown on all the training rows
+    trees: list[Tree]
+    max_features: int
+    sizes: Ints  # how many trees vote in each frame
+    frame: int
+    train_wrong: Bools  # (frames, rows)
+    validation_wrong: Bools
+    oob_wrong: Ints
+    oob_rows: Ints  # the training rows that some tree has missed, and so have an out-of-bag vote
+
+    @property
+    def scores(self) -> Scores:
+        train, validation = self.train_wrong.sum(axis=1), self.validation_wrong.sum(axis=1)
+        return Scores(len(self.data.train), len(self.data.validation), train, validation, None, simplest_last=False)
+
+
+@dataclass(frozen=True)
+class Instability:
+    settings: Settings
+    data: Dataset
+    single: Tree
+    trees: list[Tree]
+    left_out: list[Ints]  # training rows, for each of the trees
+    new_root: Bools
+    frame: int
+
+    def disagreements(self, tree: Tree) -> int:
+        """The training and validation rows on which a tree differs from the tree of all the rows."""
+        x = np.vstack([self.data.train.x, self.data.validation.x])
+        return int((tree.predict(x) != self.single.predict(x)).sum())
+
+
+Result = Forest | Instability
+
+
+def compute(settings: Settings, data: Dataset) -> Result:
+    if (settings.max_features or 0) > len(data.features):
+        raise out_of_range("max_features", settings.max_features, f"from 1 to the {len(data.features)} features")
+    single = grow(data.examples, replace(settings.tree_rules(), max_depth=settings.depth))
+    return (_instability if settings.ensemble == "none" else _forest)(settings, data, single)
+
+
+def _affordable(data: Dataset, work: int, fewest: int, most: int) -> int:
+    return int(np.clip(work // data.train.x.size, fewest, most))
+
+
+def _forest(settings: Settings, data: Dataset, single: Tree) -> Forest:
+    most = _affordable(data, MOST_WORK, FEWEST_TREES, MOST_TREES)
+    if (settings.trees or 0) > most:
+        raise out_of_range("trees", settings.trees, f"from 1 to {most} for a table of this size")
+    usual = [size for size in SIZES if size <= _affordable(data, USUAL_WORK, FEWEST_TREES, MOST_TREES)]
+    chosen = settings.trees or min(OPENS_ON, usual[-1])
+    sizes = np.unique([*usual, chosen])
+    features = len(data.features)
+    if settings.ensemble == "random-forest":
+        features = settings.max_features or math.isqrt(features)
+
+    x, y = np.vstack([data.train.x, data.validation.x]), np.append(data.train.y, data.validation.y)
+    rows = len(data.train)
+    everyone, out_of_bag = Ballot(len(y), data.n_classes), Ballot(rows, data.n_classes)
+    trees, wrong, oob = [], [], []
+    for member in islice(grow_forest(data.examples, single.rules, features, settings.seed), int(sizes[-1])):
+        trees.append(member.tree)
+        predicted = member.tree.predict(x)
+        everyone.add(predicted)
+        out_of_bag.add(predicted[:rows], member.out_of_bag)
+        if len(trees) in sizes:
+            wrong.append(everyone.winner != y)
+            judged = out_of_bag.has_votes
+            oob.append(((out_of_bag.winner != data.train.y)[judged].sum(), judged.sum()))
+    train_wrong, validation_wrong = np.hsplit(np.array(wrong), [rows])
+    oob_wrong, oob_rows = np.array(oob).T
+    frame = int(np.searchsorted(sizes, chosen))
+    return Forest(
+        settings, data, single, trees, features, sizes, frame, train_wrong, validation_wrong, oob_wrong, oob_rows
+    )
+
+
+def _instability(settings: Settings, data: Dataset, single: Tree) -> Instability:
+    rows = len(data.train)
+    dropped = min(max(1, round(SHARE_LEFT_OUT * rows)), rows - 1)
+    samples = max(_affordable(data, USUAL_WORK // 4, FEWEST_SAMPLES, SAMPLES), settings.changed_sample or 0)
+    orders = [random_stream(settings.seed, f"leave out {i}").permutation(rows) for i in range(samples)]
+    trees = [grow_many(data.examples, single.rules, [order[dropped:]])[0] for order in orders]
+    new_root = np.array([_root(tree) != _root(single) for tree in trees])
+    new_feature = np.array([tree.feature[0] != single.feature[0] for tree in trees])
+    moved = [abs(int(tree.rows[1:2].sum()) + dropped / 2 - int(single.rows[1:2].sum())) / rows for tree in trees]
+    frame = (settings.changed_sample or 1 + int(np.argmax(new_root * (1 + new_feature + np.array(moved))))) - 1
+    return Instability(settings, data, single, trees, [order[:dropped] for order in orders], new_root, frame)
+
+
+def _root(tree: Tree) -> tuple[int, object]:
+    """What a tree asks first. Where every value has a branch, the question is just the feature."""
+    if 0 in tree.branch:
+        return int(tree.feature[0]), tree.rules.branches == "subset" and (tree.branch[0] == 0).tolist()
+    return int(tree.feature[0]), tree.asks[0] and float(tree.threshold[0])
+
+
+def validation_mistakes(tree: Tree, data: Dataset) -> int | None:
+    return int((tree.predict(data.validation.x) != data.validation.y).sum()) if len(data.validation) else None
+
+
+def report(result: Result) -> Report:
+    data = result.data
+    numbers = {"single_tree": _report_tree(result.single, data)}
+    if isinstance(result, Instability):
+        samples = [
+            {"left_out": len(rows), "new_root": new, "disagreements": result.disagreements(tree)}
+            | _report_tree(tree, data)
+            for tree, rows, new in zip(result.trees, result.left_out, result.new_root, strict=True)
+        ]
+        return {"settings": {"changed_sample": result.frame + 1}, **numbers, "samples": samples}
+    curve = result.scores.curve(trees=result.sizes, oob_wrong=result.oob_wrong, oob_rows=result.oob_rows)
+    size = result.sizes[result.frame]
+    return {
+        "settings": {"trees": size, "max_features": result.max_features},
+        "curve": curve,
+        "forest": curve[result.frame],
+        "members": [_report_tree(tree, data) for tree in result.trees[:size]],
+        **numbers,
+    } | ({"bayes_error": data.truth.bayes_error} if data.truth else {})
+
+
+def _report_tree(tree: Tree, data: Dataset) -> Report:
+    return {
+        "root": report_nodes(tree, data, tree.to_depth(1))[0],
+        "leaves": (~tree.asks).sum(),
+        "validation_wrong": validation_mistakes(tree, data),
+    }
+
+
+def answer(result: Result, queries: Floats) -> list[Report]:
+    data = result.data
+    if isinstance(result, Instability):
+        tree = result.trees[result.frame]
+        return report_walks(tree, data, tree.asks, queries)
+    size = result.sizes[result.frame]
+    ballot = vote(result.trees[:size], queries, data.n_classes)
+    return [
+        {"prediction": data.classes[winner], "votes": data.by_class(votes), "shares": data.by_class(votes / size)}
+        for winner, votes in zip(ballot.winner, ballot.votes, strict=True)
+    ]

@@ -1,0 +1,204 @@
+"""What the split view computes and reports: every question at one node."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from param import Field
+
+from boundary_lab.datasets.dataset import Dataset, Rows
+from boundary_lab.datasets.table import find_name
+from boundary_lab.errors import Refusal, listed, out_of_range
+from boundary_lab.evaluation.nodes import node_at
+from boundary_lab.ml.arrays import Array, Floats, Ints
+from boundary_lab.ml.fast.growing import best_candidate, candidates, grow, usable
+from boundary_lab.ml.fast.splits import Candidates, TreeRules
+from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.ml.impurity import TIE, gain_ratio, impurity
+from boundary_lab.picture.dials import BEST
+from boundary_lab.settings.shared import GrowthSettings, NodeSettings
+from boundary_lab.settings.text import written
+from boundary_lab.view import Report
+
+RANKED = 4
+
+
+class Settings(GrowthSettings, NodeSettings):
+    feature: str | None = Field(
+        default=None, label="", doc="The feature that the question asks about. Default: the best."
+    )
+    threshold: float | None = Field(
+        default=None, label="Exact threshold", doc="Any number. Default: the feature's best."
+    )
+    subset: list[str] | None = Field(default=None, label="", doc="For a category: the values that answer yes.")
+    versus: str | None = Field(default=None, label="", doc="A class to set against all the others.")
+
+
+@dataclass(frozen=True)
+class Node:
+    """The rows at a node, and the questions that they offer."""
+
+    data: Dataset  # with two classes, if one is set against the rest
+    rules: TreeRules
+    tree: Tree
+    number: int
+    inside: Ints  # positions among the training rows
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self.data.train[self.inside]
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.rows.y, minlength=self.data.n_classes)
+
+    @cached_property
+    def impurity(self) -> float:
+        return float(impurity(self.counts, self.rules.criterion))
+
+    @cached_property
+    def candidates(self) -> list[Candidates]:
+        return [self.ask(feature) for feature in range(len(self.data.features))]
+
+    def ask(self, feature: int, only: Array | None = None) -> Candidates:
+        return candidates(self.data.examples, self.rules, self.inside, feature, only)
+
+    def ratios(self, found: Candidates) -> Floats:
+        return gain_ratio(found.gain, found.rows(self.rules.criterion))
+
+    @cached_property
+    def best_of_each(self) -> list[int | None]:
+        return [best_candidate(found, self.rules) for found in self.candidates]
+
+    @cached_property
+    def ranking(self) -> list[tuple[int, int]]:
+        """The top (feature, candidate) pairs. Under gain ratio, only each feature's best competes."""
+        entries = []
+        for feature, (found, best) in enumerate(zip(self.candidates, self.best_of_each, strict=True)):
+            if best is not None and self.rules.rank == "ratio":
+                entries.append((feature, best, self.ratios(found)[best]))
+            elif best is not None:
+                allowed = np.flatnonzero(usable(found.rows(self.rules.criterion), self.rules))
+                top = {best, *allowed[np.argsort(-found.gain[allowed], kind="stable")[:RANKED]].tolist()}
+                entries += [(feature, i, found.gain[i]) for i in sorted(top)]
+        ranked: list[tuple[int, int]] = []
+        while entries and len(ranked) < RANKED:
+            top_score = max(score for _, _, score in entries)
+            first = next(i for i, entry in enumerate(entries) if entry[2] >= top_score - TIE)
+            ranked.append(entries.pop(first)[:2])
+        return ranked
+
+
+@dataclass(frozen=True)
+class Result:
+    settings: Settings
+    node: Node
+    all_classes: Dataset
+    feature: int
+    question: Candidates | None  # holds one question
+
+
+def compute(settings: Settings, data: Dataset) -> Result:
+    rules, path = settings.tree_rules(), settings.node or ""
+    tree = grow(data.examples, replace(rules, max_depth=len(path)))
+    number = node_at(tree, data, path)
+    inside = np.flatnonzero(tree.leaf_of(data.train.x, tree.to_depth(int(tree.depth[number]))) == number)
+    node = Node(_against_the_rest(data, settings.versus), rules, tree, number, inside)
+    best_feature = node.ranking[0][0] if node.ranking and not _is_guessing(settings) else 0
+    feature = best_feature if settings.feature is None else data.feature_number(settings.feature, "feature")
+    return Result(settings, node, data, feature, _question(node, feature, settings))
+
+
+def _is_guessing(settings: Settings) -> bool:
+    """With the best split hidden, the picture must not open on it."""
+    return BEST.name in (settings.hide or ())
+
+
+def _against_the_rest(data: Dataset, versus: str | None) -> Dataset:
+    if versus is None:
+        return data
+    chosen = find_name(versus, list(data.classes), "versus", "there is no class")
+    train, validation = (replace(rows, y=(rows.y == chosen).astype(np.intp)) for rows in (data.train, data.validation))
+    classes, shown = ([f"not {names[chosen]}", names[chosen]] for names in (data.classes, data.shown_classes))
+    return replace(data, classes=classes, shown_classes=shown, train=train, validation=validation)
+
+
+def _question(node: Node, feature: int, settings: Settings) -> Candidates | None:
+    about = node.data.features[feature]
+    if settings.threshold is not None:
+        if about.values is not None:
+            raise Refusal(f"threshold needs a numeric feature, and {about.name} is a category.", "threshold")
+        return node.ask(feature, np.array([settings.threshold]))
+    if settings.subset:
+        if about.values is None or node.rules.branches == "each" or not set(settings.subset) <= set(about.values):
+            wanted = (
+                f"some of: {listed(list(about.values))}, with branches=subset"
+                if about.values
+                else "left out for a number"
+            )
+            raise out_of_range("subset", written(settings.subset), wanted)
+        return node.ask(feature, np.array([about.values.index(value) for value in settings.subset]))
+    best = node.best_of_each[feature]
+    if best is not None and _is_guessing(settings):
+        best = 0
+    return None if best is None else node.candidates[feature][[best]]
+
+
+def yes_values(found: Candidates, values: Sequence[str], branch: int = 0) -> list[list[str]]:
+    """For each question on a category, the values that take one branch."""
+    assert found.branch is not None
+    return [[values[code] for code in np.flatnonzero(row == branch).tolist()] for row in found.branch]
+
+
+def report(result: Result) -> Report:
+    node = result.node
+    best = (
+        _entries(node, node.ranking[0][0], node.candidates[node.ranking[0][0]][[node.ranking[0][1]]])[0]
+        if node.ranking
+        else None
+    )
+    question = _entries(node, result.feature, result.question)[0] if result.question else None
+    return {
+        "settings": {name: question[name] for name in ("feature", "threshold")} if question else {},
+        "rows": len(node.rows),
+        "counts": node.data.by_class(node.counts),
+        "impurity": node.impurity,
+        "candidates": [
+            entry for feature, found in enumerate(node.candidates) for entry in _entries(node, feature, found)
+        ],
+        "best": best,
+        "question": question,
+    }
+
+
+def _entries(node: Node, feature: int, found: Candidates) -> list[Report]:
+    about, criterion = node.data.features[feature], node.rules.criterion
+    rows, impurities = (found.rows(criterion).astype(int).T.tolist(), impurity(found.sides, criterion).T.tolist())
+    columns = zip(
+        found.threshold.tolist(), rows, impurities, found.gain.tolist(), node.ratios(found).tolist(), strict=True
+    )
+    entries = [
+        {
+            "feature": about.name,
+            "threshold": threshold,
+            "yes": n[0],
+            "no": n[1],
+            "impurity_yes": mixed[0],
+            "impurity_no": mixed[1],
+            "gain": gain,
+            "gain_ratio": ratio,
+        }
+        for threshold, n, mixed, gain, ratio in columns
+    ]
+    if about.values is not None and node.rules.branches == "subset":
+        for entry, values in zip(entries, yes_values(found, about.values), strict=True):
+            entry["subset"] = values
+    elif about.values is not None:
+        for entry, n, mixed in zip(entries, rows, impurities, strict=True):
+            entry |= dict.fromkeys(("yes", "no", "impurity_yes", "impurity_no"))
+            entry["branches"] = [
+                {"value": yes_values(found, about.values, b)[0][0], "rows": n[b], "impurity": mixed[b]}
+                for b in range(len(n))
+            ]
+    return entries
