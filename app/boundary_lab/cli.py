@@ -71,20 +71,26 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _inputs(options: argparse.Namespace) -> tuple[dict[str, str], "UserData"]:
-    from boundary_lab.api import gather
+    from boundary_lab.hosts.arguments import gather
+    from boundary_lab.ml.parallel import lend_threads
 
+    lend_threads()
     for setting in options.set:
         if "=" not in setting:
             raise Refusal(f"--set takes NAME=VALUE, and {quoted(setting)} has no = sign.")
-    pairs = (setting.split("=", 1) for setting in options.set)
-    return gather(options.view, options.data, options.validation, {name.strip(): text for name, text in pairs})
+    settings = {name.strip(): text for name, text in (setting.split("=", 1) for setting in options.set)}
+    if "view" in settings:
+        raise Refusal("The view comes straight after the command, and not in --set.")
+    return gather(options.view, options.data, options.validation, settings)
 
 
 def _report(options: argparse.Namespace) -> None:
     from boundary_lab.engine.pipeline import run
+    from boundary_lab.engine.report import report_of
     from boundary_lab.settings.text import split_list
 
-    numbers = run(*_inputs(options)).report([split_list(" ".join(query.splitlines())) for query in options.query])
+    queries = [split_list(" ".join(query.splitlines())) for query in options.query]
+    numbers = report_of(run(*_inputs(options)), queries)
     # One entry a line: readable, and far quicker for long lists than json's own indenting.
     lines = []
     for name, value in numbers.items():
@@ -98,15 +104,18 @@ def _export(options: argparse.Namespace) -> None:
     from boundary_lab.engine.tours import read_tour
     from boundary_lab.hosts.export import export_page, export_site
 
-    state, own = _inputs(options)
+    def tell(note: str) -> None:
+        print(f"boundary-lab: note: {note}", file=sys.stderr)
+
+    if options.view != "all" and options.output.suffix.lower() not in (".html", ".htm", "") :
+        raise Refusal(f"export writes .html, and not {options.output.suffix}. For a picture, open that and save it as PNG or SVG.")
+    fields, user = _inputs(options)
     try:
+        tour = options.tour and read_tour(Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name)
         if options.view == "all":
-            pages = {options.output / name: page for name, page in export_site(state, own)}
+            pages = {options.output / name: page for name, page in export_site(fields, user, tell, tour)}
         else:
-            tour = options.tour and read_tour(
-                Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name
-            )
-            pages = {options.output: export_page(state, own, tour)}
+            pages = {options.output: export_page(fields, user, tell, tour)}
         for given in (options.data, options.validation, options.tour):
             if given and Path(given).resolve() in map(Path.resolve, pages):
                 raise Refusal(f"The output would overwrite the input {given}.")

@@ -1,5 +1,7 @@
 """The exceptions that users are meant to read."""
 
+from collections.abc import Sequence
+
 
 class Refusal(ValueError):
     """Input that cannot be used, with the cause in plain words.
@@ -15,9 +17,9 @@ class Refusal(ValueError):
 class Unfit(Refusal):
     """Data that is sound, but not of the kind that this view shows."""
 
-    def __init__(self, message: str, better_view: str = "data", better_label: str | None = None) -> None:
+    def __init__(self, message: str, better_view: str = "data", better_labels: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.better_view, self.better_label = better_view, better_label
+        self.better_view, self.better_labels = better_view, better_labels
 
 
 def quoted(text: object) -> str:

@@ -1,6 +1,6 @@
 """The record that describes a view. Navigation, links, export, reports and notebooks know only this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -31,13 +31,13 @@ class View(Generic[S, R]):
 
     data: str  # the built-in data set that it opens on
     defaults: Mapping[str, str] = field(default_factory=dict)  # these win over a data set's own
-    resets: Sequence[str] = ()  # shared settings that do not follow the reader in from another view
+    own: Sequence[str] = ()  # shared settings of which it keeps a value of its own, which follows to no other view
     label: Literal["classes", "measurement", "any"] = "classes"
     numbers_only: bool = False  # whether it refuses features that are categories
 
     controls: Sequence[str] = ("data",)  # shown beside the title. The others fold away
     unused: Sequence[str] = ()  # inherited settings that do nothing here, and get no control
-    about_the_rows: Sequence[str] = ()  # its settings that mean nothing once the data changes
+    idle: Callable[[R], Collection[str]] = lambda _: ()  # its settings that do nothing for this result
     # Changes of setting to draw ahead, so that their buttons need no wait and work in an export.
     # The first is the change that leads back to this picture.
     siblings: Callable[[R], Sequence[Mapping[str, str]]] | None = None

@@ -7,12 +7,14 @@ import numpy as np
 import param
 
 from boundary_lab.datasets.catalogue import CATALOGUE
+from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.datasets.selection import select
+from boundary_lab.datasets.table import MOST_CLASSES
 from boundary_lab.engine.pipeline import Run
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.thumbnail import thumbnail
 from boundary_lab.settings.shared import DataSettings, PageSettings, Settings
-from boundary_lab.settings.text import build, parameters, written_setting
+from boundary_lab.settings.text import build, number, parameters, written_setting
 
 Control = dict[str, Any]
 
@@ -34,48 +36,45 @@ OPTION_NAMES = {
 }
 
 
-def describe_controls(run: Run) -> list[Control]:
+def describe_controls(found: Run) -> list[Control]:
     """The controls that have an effect on this data. `main` is a control's place beside the title, or −1."""
-    main = list(run.settings.controls or ([] if run.settings.embed else run.view.controls))
-    if run.settings.controls is None and not run.settings.embed and run.data.has_categories:
-        numeric = run.data.has_numbers
-        main = [name if numeric or name != "thresholds" else "rank" for name in main]
-    picker = {"name": "data", "label": "Data", "kind": "data", "group": "", "value": run.data.source.table.name}
-    controls: list[Control] = [] if "data" in run.view.unused else [picker]
-    for name, parameter in parameters(type(run.settings)).items():
-        if parameter.label and name not in run.view.unused and _has_an_effect(name, run):
-            group = (
-                "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
-            )
+    main = list(found.settings.controls or found.view.controls)
+    if not found.settings.controls and not found.data.has_numbers:
+        main = ["rank" if name == "thresholds" else name for name in main]
+    picker = {"name": "data", "label": "Data", "kind": "data", "group": "", "value": found.data.source.table.name}
+    controls: list[Control] = [] if "data" in found.view.unused else [picker]
+    for name, parameter in parameters(found.view.settings).items():
+        if parameter.label and name not in found.unused and _can_be_changed(name, found):
+            group = "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
             about = {"name": name, "label": parameter.label, "doc": parameter.doc.replace("`", ""), "group": group}
-            controls.append(about | _field(parameter, run))
+            controls.append(about | _field(parameter, found))
     return [control | {"main": main.index(control["name"]) if control["name"] in main else -1} for control in controls]
 
 
-def _has_an_effect(name: str, run: Run) -> bool:
-    source = run.data.source
-    is_file = run.data_name is None and run.settings.table is None
-    return {
-        "rows": source.generator is not None,
-        "noise": source.generator is not None and source.generator.noise_is != "fixed",
-        "against": run.data.truth is not None,
-        "validation": source.validation is None,
-        "header": is_file,
-        "decimal": is_file,
-        "sheet": len(source.table.sheets) > 1,
-        "class_names": bool(run.data.classes),
-        "bandwidth": getattr(run.settings, "weights", "gaussian") == "gaussian",
-        "branches": run.data.has_categories,
-    }.get(name, True)
+def _can_be_changed(name: str, found: Run) -> bool:
+    return {"against": found.data.truth is not None, "sheet": len(found.data.source.table.sheets) > 1}.get(name, True)
 
 
-def _field(parameter: Any, run: Run) -> Control:
-    data, table = run.data, run.data.source.table
-    value = written_setting(parameter, getattr(run.settings, parameter.name))
+def describe_drawing(data: Dataset) -> dict[str, Any]:
+    """The classes to draw with, and a name for one more. It sorts last, so that the others keep their colours."""
+    last = data.classes[-1] if data.classes else "@"
+    try:
+        fresh = str(int(max(number(name) for name in data.classes) // 1) + 1)
+    except ValueError:
+        fresh = chr(ord(last) + 1) if len(last) == 1 and "@" <= last < "Z" else f"{last}+"
+    classes = list(zip(data.classes[:MOST_CLASSES], data.shown_classes, strict=False))
+    return {"classes": classes, "new_class": fresh if len(classes) < MOST_CLASSES else None}
+
+
+def _field(parameter: Any, found: Run) -> Control:
+    data, table = found.data, found.data.source.table
+    value = written_setting(parameter, getattr(found.settings, parameter.name))
     if parameter.name == "label":
-        return _choice(data.label.name, table.names)
+        # The default goes unnamed, so that choosing it again is the way back to it, and to a drawing made with it.
+        options = [("" if name == table.default_label.name else name, name) for name in table.names]
+        return {"kind": "choice", "value": options[table.names.index(data.label.name)][0], "options": options}
     if parameter.name == "sheet":
-        return _choice(value, ["", *table.sheets])
+        return {"kind": "choice", "value": value, "options": [(name, name or "automatic") for name in ["", *table.sheets]]}
     if parameter.name == "features":
         return {
             "kind": "features",
@@ -93,17 +92,13 @@ def _field(parameter: Any, run: Run) -> Control:
     examples = {
         "axis_names": ", ".join(data.names),
         "class_names": ", ".join(data.classes[:20]),
-        "title": run.view.title,
+        "title": found.view.title,
     }
     return {
         "kind": "number" if isinstance(parameter, param.Number) else "text",
         "value": value,
         "example": examples.get(parameter.name, ""),
     }
-
-
-def _choice(value: str, options: list[str]) -> Control:
-    return {"kind": "choice", "value": value, "options": [(option, option or "automatic") for option in options]}
 
 
 @cache

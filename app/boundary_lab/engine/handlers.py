@@ -1,26 +1,30 @@
-"""What a live page can ask for. The browser holds the state, so each reply depends on its request alone."""
+"""The engine's one entry point. The browser holds the state, so a reply depends on its request alone."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import segno
 
-from boundary_lab.datasets.edits import pack_edits, unpack_edits
-from boundary_lab.datasets.saving import Scene, as_csv, is_scene, write_scene
-from boundary_lab.datasets.table import check_bytes
+from boundary_lab.datasets.saving import Scene, as_csv, write_scene
+from boundary_lab.datasets.table import MOST_BYTES, check_bytes
 from boundary_lab.datasets.user_data import UserTable, open_bytes
-from boundary_lab.engine.links import READING, is_private, shared_query
-from boundary_lab.engine.pipeline import UserData
-from boundary_lab.engine.screens import message_for, screens_for, work_out
-from boundary_lab.engine.state import settle
+from boundary_lab.engine import links
+from boundary_lab.engine.controls import data_tiles
+from boundary_lab.engine.offline import offline_page
+from boundary_lab.engine.pipeline import OWN, Run, UserData, run
+from boundary_lab.engine.screens import describe, notes_on_unused, screens_of, steps_of, unused_by_all
+from boundary_lab.engine.state import Action, State, apply, transition
+from boundary_lab.engine.tours import find_tour
 from boundary_lab.errors import Refusal
-from boundary_lab.settings.text import State
+from boundary_lab.settings.scopes import READING
+from boundary_lab.settings.text import Fields
+
+Request = Mapping[str, Any]
+Reply = dict[str, Any]
 
 LONGEST_QR_TEXT = 1_000  # a denser code cannot be scanned from a seat
-NOT_HERE = "That table stays in the tab that opened it. Its owner can send a link or a scene from Share."
 
 
 @dataclass(frozen=True)
@@ -29,71 +33,149 @@ class Upload:
     name: str
 
     @cached_property
-    def opened(self) -> tuple[UserTable | None, State]:
+    def opened(self) -> tuple[UserTable | None, Fields]:
         """Its table, and a scene's settings. Read on first use, which is on a worker's thread."""
         return open_bytes(self.content, self.name)
 
+    @property
+    def nbytes(self) -> int:
+        table = self.opened[0] if "opened" in vars(self) else None
+        return len(self.content) + (table.nbytes if table else 0)
+
+
+class _Missing(Exception):
+    """An upload that the browser can send again."""
+
 
 @dataclass(frozen=True)
-class Request:
-    state: State
-    change: State
-    uploads: Mapping[str, Upload]  # by the `data` setting that stands for each
+class _Context:
+    request: Request
+    uploads: Mapping[str, Upload]
+    given: UserData
 
-    def own_for(self, state: State) -> UserData:
-        if not is_private(state):
-            return UserData()
-        if state["data"] not in self.uploads:
-            raise Refusal(NOT_HERE, "data")
-        return UserData(self.uploads[state["data"]].opened[0])
+    def run(self, fields: Fields, soft: Collection[str] = ()) -> Run:
+        return run(fields, self.user(fields), soft, page=True)
+
+    def user(self, fields: Fields) -> UserData:
+        key = fields.get("data", "")
+        if key.startswith(OWN) and key not in self.given.tables and key not in self.request.get("lost", ()):
+            return replace(self.given, tables={key: lambda: self.upload(key).opened[0]})
+        return self.given
+
+    def upload(self, key: str) -> Upload:
+        if key not in self.uploads:
+            raise _Missing(key)
+        return self.uploads[key]
+
+    @cached_property
+    def state(self) -> State:
+        """With the actions that the browser has already carried out by itself."""
+        state = State.of(self.request.get("state"))
+        for action in self.request.get("done", ()):
+            state, _ = transition(state, action)
+        return state
+
+    @cached_property
+    def picture(self) -> tuple[Run, Fields]:
+        """What is on screen, and its link."""
+        found = apply(self.state, None, self.run)[2]
+        return found, links.link_of(found, found.unused)
 
 
-def sheets(request: Request, edit: Any = None) -> dict[str, Any]:
-    """`edit` is one more step of drawing, or "undo"."""
-    state, change = request.state, request.change
-    if edit is not None:
-        edits = unpack_edits(state.get("edits"))
-        change = {"edits": pack_edits(edits[:-1] if edit == "undo" else [*edits, edit])}
-    upload = request.uploads.get(change.get("data", ""))
-    if upload and is_scene(upload.content):
-        table, settings = upload.opened
-        state, change = settings | (change if table else {}), {}
-    settled = settle(state, change, request.own_for)
-    return message_for(settled.sheets, settled.current, live=True) | {
-        "messages": settled.messages,
-        "refused": settled.refused,
+def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given: UserData | None = None) -> Reply:
+    """Answers `{"ask": …, "state": …, "done": […], …}`. `encode` packs the reply for the browser.
+
+    `uploads` are the files that the host holds for this visitor, and `given` is data that came from Python.
+    The reply is `{"send": key}` if an upload is lacking, and `{"error": words}` if nothing could be done.
+    """
+    try:
+        return _ASKS[request["ask"]](_Context(request, uploads or {}, given or UserData()))
+    except _Missing as missing:
+        return {"send": str(missing)}
+    except Refusal as refusal:
+        return {"error": str(refusal)}
+
+
+def _show(context: _Context) -> Reply:
+    """Applies `action`. A tour's steps come too, unless the browser says that it `has_steps` of that tour."""
+    action = _action(context)
+    state, notices, found = apply(context.state, action, context.run)
+    screens, tour = screens_of(found), state.shared.get("tour")
+    is_link = action and "open" in action
+    is_new_tour = tour and tour != context.request.get("has_steps")
+    return {
+        "state": asdict(state),
+        "screens": describe(screens, live=True),
+        "steps": describe(steps_of(find_tour(tour), {"tour": tour}, UserData()) if tour and is_new_tour else [], live=True),
+        "notices": notices,
+        "notes": notes_on_unused(found.fields, screens, unused_by_all(screens)) if is_link and not found.unfit else [],
+        "can_undo": state.can_undo,
+        "facts": {
+            "harmless": links.harmless_settings(),
+            "own": OWN,
+            "most_bytes": MOST_BYTES,
+            "longest_query": links.LONGEST_QUERY,
+            "longest_link": links.LONGEST_LINK,
+        },
     }
 
 
-def share(request: Request, page: str, export: str) -> dict[str, Any]:
+def _action(context: _Context) -> Action | None:
+    """`{"upload": key}` is a change of data or, if the file is a scene, the opening of that."""
+    action = context.request.get("action")
+    if action and "upload" in action:
+        table, settings = context.upload(action["upload"]).opened
+        data = {"data": action["upload"]} if table else {}
+        return {"open": settings | data} if settings or not table else {"set": data}
+    return {"open": links.link_fields(action["open"].items())} if action and "open" in action else action
+
+
+def _share(context: _Context) -> Reply:
     """The link's query, and a QR code for the room. That opens the offline file, where a server offers it."""
-    query = shared_query(request.state, work_out(request.state, request.own_for(request.state)))
-    link = f"{export or page}?{query}"
-    fits = query is not None and len(link) <= LONGEST_QR_TEXT
+    (found, link), request = context.picture, context.request
+    query = links.shared_query(found, link)
+    is_offline = bool(request["export"] and query and len(query) <= links.LONGEST_QUERY)
+    is_offline = is_offline and not found.unfit and not screens_of(found)[0].picture.needs_python
+    address = f"{request['export'] if is_offline else request['page']}?{query}"
+    fits = query is not None and len(address) <= LONGEST_QR_TEXT
     return {
         "query": query,
-        "qr": segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True) if fits else None,
+        "class_link": address if is_offline else None,
+        "qr": segno.make_qr(address, error="m").svg_data_uri(light="white", omitsize=True) if fits else None,
     }
 
 
-def download(request: Request, kind: str) -> dict[str, Any]:
-    state, own = request.state, request.own_for(request.state)
-    if kind == "html":
-        from boundary_lab.hosts.export import page_of
-
-        return {"name": f"{_plain_name(state)}.html", "text": page_of(*screens_for(state, own))}
-    found = work_out(state, own)
+def _download(context: _Context) -> Reply:
+    """For the `page`, the host puts the message in its document."""
+    (found, link), kind = context.picture, context.request["kind"]
+    name, data = f"boundary-lab-{found.view.name}", found.data
+    if kind == "page":
+        return {"name": f"{name}.html", "page": offline_page(found.fields, context.user(found.fields))}
     if kind == "csv":
-        return {"name": "boundary-lab-data.csv", "text": as_csv(found.data)}
-    settings = {name: text for name, text in state.items() if name not in ("table", "data", *READING)}
+        return {"name": "boundary-lab-data.csv", "text": as_csv(data)}
     if found.data_name:
-        scene = Scene(settings | {"data": found.data_name}, None)
+        scene = Scene(link, None)
+    elif kind == "whole scene":
+        scene = Scene({name: text for name, text in link.items() if name not in READING}, data.source.table)
     else:
-        scene = Scene(settings, found.data.source.table)
+        scene = Scene(links.shared_fields(found, link), shared_table(data))
     text = write_scene(scene)
     check_bytes(len(text.encode()), "The scene")
-    return {"name": f"{_plain_name(state)}.scene.json", "text": text}
+    return {"name": f"{name}.scene.json", "text": text}
 
 
-def _plain_name(state: State) -> str:
-    return "boundary-lab-" + re.sub("[^a-z]", "", state.get("view", "knn").lower())
+def _export(context: _Context) -> Reply:
+    """A link's offline file, with a word on each setting that was no good."""
+    _, notices, found = apply(State(), _action(context), context.run)
+    page = offline_page(found.fields, UserData())
+    page.message.update(notices=notices, notes=page.notes, fixed=page.message["fixed"] | context.request["action"]["open"])
+    return {"page": page}
+
+
+_ASKS: dict[str, Callable[[_Context], Reply]] = {
+    "show": _show,
+    "share": _share,
+    "download": _download,
+    "export": _export,
+    "tiles": lambda _: {"tiles": data_tiles()},
+}

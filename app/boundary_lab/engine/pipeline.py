@@ -1,157 +1,184 @@
-"""One view, on one set of data and settings, worked out. Every way in goes through here."""
+"""From settings to data to a view's numbers. Every way in goes through `run`."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any
-
-import numpy as np
 
 from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.datasets.edits import unpack_edits
+from boundary_lab.datasets.edits import classes_drawn, unpack_edits
 from boundary_lab.datasets.packing import check_version, unpack
 from boundary_lab.datasets.reading.tables import Hints
 from boundary_lab.datasets.saving import table_from_json
 from boundary_lab.datasets.selection import select
 from boundary_lab.datasets.source import Source
-from boundary_lab.datasets.table import MOST_CLASSES, Table
+from boundary_lab.datasets.table import Table
 from boundary_lab.datasets.user_data import UserTable
-from boundary_lab.engine.registry import VIEWS, find_view
+from boundary_lab.engine.registry import FIRST_VIEW, every_parameter, find_view, scope_of
+from boundary_lab.engine.suitability import check_suitable
 from boundary_lab.errors import Refusal, Unfit, listed, out_of_range, quoted
-from boundary_lab.settings.shared import FULL, PageSettings, Settings
-from boundary_lab.settings.text import PACKED, State, build, parameters, parse
-from boundary_lab.view import Report, View
+from boundary_lab.settings.scopes import SOURCE
+from boundary_lab.settings.shared import Settings
+from boundary_lab.settings.text import Fields, build, parameters, parse, written_setting
+from boundary_lab.view import View
 
 NOT_SETTINGS = ("view", "v", "tour", "step")
-MOST_CATEGORY_VALUES = 200
+OWN = "own-"  # begins the `data` of a table that stays with its owner
+NOT_HERE = "That table stays in the tab that opened it. Its owner can send a link or a scene from Share."
 
 
 @dataclass(frozen=True)
 class UserData:
-    """What the user brought, beyond settings."""
+    """What the user brought, beyond settings. A table is found by the `data` that stands for it, and read late."""
 
-    data: UserTable | None = None
+    tables: Mapping[str, Callable[[], UserTable | None]] = field(default_factory=dict)
     validation: UserTable | None = None
 
 
 @dataclass(frozen=True)
 class Run:
     view: View[Any, Any]
+    fields: Fields  # those that were given, and hold
     settings: Settings
     data: Dataset
-    result: Any
     data_name: str | None  # of a built-in data set
+    is_file: bool
+    result: Any = None
+    unfit: Unfit | None = None  # why there is no result
+    given_up: Mapping[str, Refusal] = field(default_factory=dict)
 
-    def report(self, queries: Sequence[Sequence[object]] = ()) -> Report:
-        own = self.view.report(self.result)
-        numbers = {"view": self.view.name, "settings": self._in_force() | own.pop("settings", {})}
-        numbers |= {"data": self.data.summary(), "notes": self.data.notes, **own}
-        if self.view.answer:
-            rows = self.data.read_queries(queries)
-            answers = self.view.answer(self.result, rows) if queries else []
-            spots = [
-                [v if f.values is None else given for f, v, given in zip(self.data.features, row, query, strict=True)]
-                for row, query in zip(rows, queries, strict=True)
-            ]
-            numbers["queries"] = [{"at": spot, **answer} for spot, answer in zip(spots, answers, strict=True)]
-        elif queries:
-            asking = [name for name, view in VIEWS.items() if view.answer]
-            raise Refusal(f"The {self.view.name} view answers no query. These do: {listed(asking)}.")
-        return dict(_plain(numbers))
+    def required(self) -> "Run":
+        if self.unfit:
+            raise self.unfit
+        return self
 
-    def _in_force(self) -> dict[str, Any]:
-        skipped = {*parameters(PageSettings), *PACKED, *self.view.unused}
-        values = {name: getattr(self.settings, name) for name in parameters(type(self.settings))}
-        values |= {
-            "data": self.data_name or self.data.source.table.name,
-            "label": self.data.label.name,
-            "features": self.data.names,
+    @cached_property
+    def unused(self) -> set[str]:
+        """The settings that make no difference to this view of this data."""
+        data, source, settings = self.data, self.data.source, self.settings
+        acts = {
+            "data": "table" not in self.fields,
+            "rows": source.generator is not None,
+            "noise": source.generator is not None and source.generator.noise_is != "fixed",
+            "validation": source.validation is None or not settings.validation,
+            "header": self.is_file,
+            "decimal": self.is_file,
+            "sheet": bool(source.table.sheets),
+            "class_names": bool(data.classes),
+            "bandwidth": getattr(settings, "weights", "gaussian") == "gaussian",
+            "branches": data.has_categories,
+            "thresholds": data.has_numbers,
+            "test": data.has_numbers,
         }
-        values |= {"depth": "full"} if values.get("depth") == FULL else {}
-        return {name: value for name, value in values.items() if name not in skipped}
+        idle = self.view.idle(self.result) if self.result is not None else ()
+        elsewhere = every_parameter().keys() - parameters(self.view.settings).keys()
+        return {*elsewhere, *self.view.unused, *idle, *(name for name, does in acts.items() if not does)}
 
 
-class NoRows(Unfit):
-    """Nothing to train on. A page can still offer the plane to draw on."""
+def unused_notes(fields: Fields, unused: Collection[str]) -> list[str]:
+    names = [name for name in fields if name in unused]
+    return [f"Here the {fields.get('view', FIRST_VIEW)} view does not use {listed(names, 60)}."] if names else []
 
-    def __init__(self, run: Run) -> None:
-        super().__init__(
-            f"{run.data.source.table.name} has no usable training row. {' '.join(run.data.notes[-2:])}".strip()
-        )
-        self.run = run
+
+def is_private(fields: Mapping[str, str]) -> bool:
+    return fields.get("data", "").startswith(OWN)
+
+
+def defaults_for(fields: Mapping[str, str]) -> Fields:
+    """What each setting is where it is not given, for this view and this data."""
+    view = find_view(fields.get("view", FIRST_VIEW))
+    name = "" if "table" in fields else fields.get("data", view.data).strip().lower()
+    return {**_declared_defaults(), **getattr(CATALOGUE.get(name), "defaults", {}), **view.defaults, "data": name}
 
 
 @cache
-def every_parameter() -> dict[str, list[Any]]:
-    """Each setting's name, with the parameters that views declare under it."""
-    found: dict[str, list[Any]] = {}
-    for view in VIEWS.values():
-        for name, parameter in parameters(view.settings).items():
-            if all(parameter is not other for other in found.setdefault(name, [])):
-                found[name].append(parameter)
-    return found
+def _declared_defaults() -> Fields:
+    declared = {name: written_setting(found, found.default) for name, found in every_parameter().items()}
+    return {name: text for name, text in declared.items() if text}
 
 
-def run(state: Mapping[str, str], own: UserData, fallbacks: Mapping[str, str] | None = None) -> Run:
-    """A setting that is given must hold, or it is refused. A default that does not fit gives way."""
-    view = find_view(state.get("view", "knn"))
-    _check_others(state, view)
-    name = None if own.data or "table" in state else _built_in(state.get("data", view.data))
-    defaults: State = {**(fallbacks or {}), **(CATALOGUE[name].defaults if name else {}), **view.defaults}
+def run(
+    fields: Fields, user: UserData, soft: Collection[str] = (), *, page: bool = False, sharing: bool = False
+) -> Run:
+    """A given setting must hold, or it is refused. Defaults, and the `soft` settings, give way where they do not fit.
+
+    A `page` opens a file's tree at depth 3, since a full tree is rarely the picture to open on. With `sharing`,
+    a user's table is first stripped of all that the picture does not use.
+    """
+    view, given, given_up, misfits = find_view(fields.get("view", FIRST_VIEW)), dict(fields), {}, set[str]()
     while True:
+        defaults = {name: text for name, text in defaults_for(given).items() if text != _declared_defaults().get(name)}
+        defaults = {"depth": "3"} | defaults if page and "depth" not in view.defaults else defaults
+        defaults = {name: text for name, text in defaults.items() if text and name not in misfits}
         try:
-            return _work_out(view, build(view.settings, defaults | dict(state)), name, own)
+            return replace(_compute(view, given, defaults, user, sharing), given_up=given_up)
         except Refusal as refusal:
-            if refusal.setting in state or refusal.setting not in defaults:
+            name = refusal.setting or ""
+            if name in given and name in soft:
+                gone = [other for other in given if other == name or (name in SOURCE and name in scope_of(other).goes_with)]
+                given_up |= dict.fromkeys(gone, refusal)
+                given = {other: text for other, text in given.items() if other not in gone}
+            elif name in defaults and name not in given:
+                misfits.add(name)
+            else:
                 raise
-            del defaults[refusal.setting]
+
+
+def _compute(view: View[Any, Any], given: Fields, defaults: Fields, user: UserData, sharing: bool) -> Run:
+    _check_names(given, view)
+    used = {name: text for name, text in given.items() if name not in view.unused}
+    settings = build(view.settings, defaults | ({"data": view.data} if "data" in view.unused else {}) | used)
+    if settings.controls and (unknown := set(settings.controls) - {"none", *every_parameter()}):
+        raise out_of_range("controls", min(unknown), "names of settings, or none")
+    table = _user_table(settings.data or "", user) if is_private(used) and not settings.table else None
+    name = None if table or settings.table else _built_in(settings.data or "")
+    edits, measure = unpack_edits(settings.edits), view.label == "measurement"
+    has_classes_drawn = measure and bool(classes_drawn(edits))
+    data = select(_source(settings, name, table, user), settings, [] if has_classes_drawn else edits, measure=measure)
+    found = Run(view, given, settings, data, name, is_file=bool(table and isinstance(table.content, bytes)))
+    try:
+        check_suitable(view, data)
+        return replace(found, result=view.compute(settings, data))
+    except Unfit as unfit:
+        return replace(found, unfit=unfit)
+
+
+def _check_names(fields: Fields, view: View[Any, Any]) -> None:
+    """Other views' settings may come along. They must still be valid."""
+    check_version(fields.get("v", "1"), "v")
+    for name, text in fields.items():
+        if name in every_parameter():
+            parse(every_parameter()[name], text)
+        elif name not in NOT_SETTINGS:
+            known = listed(sorted(parameters(view.settings)), 60)
+            raise Refusal(f"There is no setting {quoted(name)}. The {view.name} view has: {known}.", name)
 
 
 def _built_in(name: str) -> str:
-    if name.strip().lower() not in CATALOGUE:
+    if name.lower() not in CATALOGUE:
         raise out_of_range("data", name, f"one of {', '.join(CATALOGUE)}")
-    return name.strip().lower()
+    return name.lower()
 
 
-def _check_others(state: Mapping[str, str], view: View[Any, Any]) -> None:
-    """Other views' settings ride along, since the views share their state. They must still be valid."""
-    check_version(state.get("v", "1"), "v")
-    own = parameters(view.settings)
-    for name, text in state.items():
-        if name not in own and name not in NOT_SETTINGS:
-            if name not in every_parameter():
-                raise Refusal(
-                    f"There is no setting {quoted(name)}. The {view.name} view has: {listed(sorted(own), 60)}.", name
-                )
-            parse(every_parameter()[name][0], text)
+def _user_table(key: str, user: UserData) -> UserTable:
+    table = user.tables[key]() if key in user.tables else None
+    if table is None:
+        raise Refusal(NOT_HERE, "data")
+    return table
 
 
-def _work_out(view: View[Any, Any], settings: Settings, name: str | None, own: UserData) -> Run:
-    if settings.controls and (unknown := set(settings.controls) - {"none", *every_parameter()}):
-        raise out_of_range("controls", min(unknown), "names of settings, or none")
-    data = select(
-        _source(settings, name, own), settings, unpack_edits(settings.edits), measure=view.label == "measurement"
-    )
-    if view.label != "any":
-        _check_fit(view, data)
-        if not len(data.train):
-            raise NoRows(Run(view, settings, data, None, name))
-    return Run(view, settings, data, view.compute(settings, data), name)
-
-
-def _source(settings: Settings, name: str | None, own: UserData) -> Source:
+def _source(settings: Settings, name: str | None, table: UserTable | None, user: UserData) -> Source:
     hints = Hints(settings.header, settings.decimal, settings.sheet)
     if name:
         source = CATALOGUE[name].load(settings)
-    elif own.data:
-        source = Source(own.data.table(hints))
+    elif table:
+        source = Source(table.table(hints))
     else:
         source = Source(table_from_json(unpack(settings.table or "", "table"), "table"))
-    if own.validation is None:
+    if user.validation is None:
         return source
-    return Source(source.table, _validation_table(own.validation, source.table, hints), credit=source.credit)
+    return Source(source.table, _validation_table(user.validation, source.table, hints), credit=source.credit)
 
 
 def _validation_table(given: UserTable, training: Table, hints: Hints) -> Table:
@@ -162,45 +189,3 @@ def _validation_table(given: UserTable, training: Table, hints: Hints) -> Table:
     return given.table(replace(hints, header="no")) if begins_with_data else table
 
 
-def _check_fit(view: View[Any, Any], data: Dataset) -> None:
-    label, table = data.label, data.source.table
-    for column in [label, *map(table.column, data.names)]:
-        if column.doubt:
-            raise Unfit(column.doubt)
-    if not data.features:
-        need = "It needs a feature and a label, with a separator between."
-        raise Unfit(f"{table.name} has only the column {quoted(label.name)}. {need}")
-    if view.label == "measurement" and label.numbers is None:
-        numeric = [column.name for column in table.columns if column.numbers is not None and not column.is_row_id]
-        cause = f"The label {label.name} is not a number. Set label to a numeric column: {listed(numeric) or 'none'}."
-        continuous = [name for name in numeric if table.column(name).is_continuous]
-        raise Unfit(cause, better_label=next(iter(continuous or numeric), None))
-    if view.label == "classes" and not data.classes and label.numbers is not None:
-        cause = f"The label {label.name} is continuous, and {view.name} predicts classes."
-        few = (c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES)
-        raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", next(few, None))
-    if data.n_classes > MOST_CLASSES:
-        limit = f"the limit is {MOST_CLASSES}. Set label to another column."
-        raise Unfit(f"The label {label.name} has {data.n_classes:,} classes, and {limit}")
-    for name, values in ((feature.name, feature.values) for feature in data.features if feature.values is not None):
-        if view.numbers_only:
-            why = next(
-                (note for note in data.notes if note.startswith(f"{name} was read as text")), "A tree can use it."
-            )
-            cause = f"{name} is a category, and {view.name} needs numbers: there is no distance between its values."
-            raise Unfit(f"{cause} {why}", "tree")
-        if len(values) > MOST_CATEGORY_VALUES:
-            raise Unfit(f"{name} has {len(values):,} different values, and the limit is {MOST_CATEGORY_VALUES}.")
-
-
-def _plain(value: Any) -> Any:
-    """JSON's own types. What does not exist is null."""
-    kind = type(value)
-    if kind is float:
-        return value if math.isfinite(value) else None
-    if kind is dict:
-        # A report can list half a million candidates, so what is plain already is not visited.
-        return {name: item if type(item) in (str, int) else _plain(item) for name, item in value.items()}
-    if kind in (list, tuple, range):
-        return [_plain(item) for item in value]
-    return _plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value

@@ -1,142 +1,144 @@
-"""From a state to the sheets that the browser shows: the picture asked for, and those drawn ahead."""
+"""From a run to the screens that the browser shows: the picture asked for, and those that are drawn ahead."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from boundary_lab.datasets.edits import unpack_edits
-from boundary_lab.engine.controls import describe_controls
-from boundary_lab.engine.links import ABOUT_THE_DATA, is_private
-from boundary_lab.engine.pipeline import NoRows, Run, UserData, run
-from boundary_lab.engine.tours import Tour, find_tour, shipped_tours
-from boundary_lab.errors import Refusal, out_of_range
-from boundary_lab.picture.page import Picture, Plot
-from boundary_lab.plots.axes import empty_plot
-from boundary_lab.plots.plane import empty_picture
-from boundary_lab.settings.text import State, parameters, parse, written
+from boundary_lab.engine.controls import describe_controls, describe_drawing
+from boundary_lab.engine.links import link_of
+from boundary_lab.engine.pipeline import Run, UserData, run, unused_notes
+from boundary_lab.engine.suitability import choices_picture
+from boundary_lab.engine.tours import Tour, shipped_tours
+from boundary_lab.errors import Refusal, listed, quoted
+from boundary_lab.picture.page import Layout, Picture, Plot
+from boundary_lab.plots.plane import awaiting_points, stand_in_rows
+from boundary_lab.settings.text import Fields, build, parameters, parse, written
 
-# A full tree on a file is rarely the picture to open on.
-PAGE_FALLBACKS = {"depth": "3"}
+LOOK = ("theme", "embed", "lecture", "hide", "show", "title")  # what the browser applies by itself
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Screen:
-    state: State
     run: Run
     key: Mapping[str, str]  # the change that leads here from a sibling
     step: dict[str, Any] | None = None  # of a tour
 
-    def draw(self) -> Picture:
-        found = self.run
-        return empty_picture(found.data) if found.result is None else found.view.draw(found.result)
+    @cached_property
+    def picture(self) -> Picture:
+        found, view = self.run, self.run.view
+        if is_blank(found):
+            # The view's own picture of two made-up rows gives the layout, so the plane stays put at the first click.
+            plain = build(view.settings, {"scale": "none"})
+            return awaiting_points(view.draw(view.compute(plain, stand_in_rows(found.data))), found.data)
+        if found.unfit:
+            return choices_picture(view, found.data, found.unfit)
+        return _only(view.draw(found.result), found.settings.panels)
+
+    @property
+    def unused(self) -> set[str]:
+        zooms = any(isinstance(block, Plot) and block.zooms for block in self.picture.blocks)
+        return self.run.unused | (set() if zooms else {"zoom"})
 
 
-def work_out(state: State, own: UserData) -> Run:
-    """As `study`, but data that can be drawn on may be empty."""
-    try:
-        return run(state, own, PAGE_FALLBACKS)
-    except NoRows as empty:
-        if empty.run.data_name != "blank" and "edits" not in state:
-            raise
-        return empty.run
+def is_blank(found: Run) -> bool:
+    """Whether there is nothing yet to train on, on a plane that can be drawn on."""
+    data = found.data
+    is_drawn_on = found.data_name == "blank" or "edits" in found.fields
+    return bool(found.unfit and is_drawn_on and not len(data.train) and data.classes and not data.has_categories) and (
+        found.view.label == "classes"
+    )
 
 
-def screens_for(state: State, own: UserData, tour: Tour | None = None) -> tuple[list[Screen], int]:
-    """The sheets, and which of them to show."""
-    if tour or "tour" in state:
-        return _tour_sheets(tour, state, own) if tour else _tour_sheets(find_tour(state["tour"]), state, UserData())
-    found = work_out(state, own)
-    if found.view.siblings is None or found.result is None:
-        return [Screen(state, found, {})], 0
+def _only(picture: Picture, panels: Sequence[str] | None) -> Picture:
+    """Those of the named panels that this picture has, side by side."""
+    blocks = [block for name in dict.fromkeys(panels or ()) for block in picture.blocks if block.area == name]
+    layout = Layout([" ".join(block.area for block in blocks)], " ".join(["1fr"] * len(blocks)))
+    return replace(picture, blocks=blocks, layout=layout) if blocks else picture
+
+
+def screens_of(found: Run) -> list[Screen]:
+    """The first is the one that was asked for."""
+    if found.view.siblings is None or found.unfit:
+        return [Screen(found, {})]
     own_key, *others = found.view.siblings(found.result)
-    return [Screen(state, found, own_key), *(_sibling(found, state, change) for change in others)], 0
+    return [Screen(found, own_key), *(_sibling(found, change) for change in others)]
 
 
-def _sibling(found: Run, state: State, change: Mapping[str, str]) -> Screen:
+def _sibling(found: Run, change: Mapping[str, str]) -> Screen:
     known = parameters(found.view.settings)
     values = {name: getattr(found.settings, name) for name in known}
     values |= {name: parse(known[name], text) if text else known[name].default for name, text in change.items()}
-    settings = found.view.settings(**values)
-    sibling = replace(found, settings=settings, result=found.view.compute(settings, found.data))
-    return Screen({name: text for name, text in (state | dict(change)).items() if text}, sibling, change)
+    settings, fields = found.view.settings(**values), {n: text for n, text in (found.fields | dict(change)).items() if text}
+    return Screen(replace(found, fields=fields, settings=settings, result=found.view.compute(settings, found.data)), change)
 
 
-def _tour_sheets(tour: Tour, state: State, own: UserData) -> tuple[list[Screen], int]:
-    total = len(tour.steps)
-    if state.get("step", "1") not in map(str, range(1, total + 1)):
-        raise out_of_range("step", state["step"], f"from 1 to {total}")
-    # A shipped tour's claims are about its own settings, so only the look of the page carries into it.
-    kept = (
-        state
-        if "tour" not in state
-        else {name: state[name] for name in ("tour", "theme", "embed", "lecture") if name in state}
-    )
-    sheets = []
+def steps_of(tour: Tour, under: Fields, user: UserData, *, sharing: bool = False) -> list[Screen]:
+    """A screen for each step, whose settings lie over those of `under`."""
+    screens = []
     for number, step in enumerate(tour.steps, 1):
-        own_state = kept | step.state | {"step": str(number)}
         try:
-            found = work_out(own_state, own)
+            found = run(under | step.fields | {"step": str(number)}, user, page=True, sharing=sharing).required()
         except Refusal as refusal:
-            if refusal.setting in kept and refusal.setting not in step.state:
+            if refusal.setting in under.keys() - step.fields.keys():
                 raise
             raise Refusal(f"Step {number} of the tour: {refusal}", "tour") from None
-        about = {"title": tour.title, "text": step.text, "number": number, "of": total}
-        sheets.append(Screen(own_state, found, {"step": str(number)}, about))
-    return sheets, int(state.get("step", "1")) - 1
+        about = {"title": tour.title, "text": step.text, "number": number, "of": len(tour.steps)}
+        screens.append(Screen(found, {"step": str(number)}, about))
+    return screens
 
 
-def message_for(sheets: list[Screen], current: int, *, live: bool) -> dict[str, Any]:
-    """All that the browser needs. An export gets nothing that it cannot use: no controls, and no unused names."""
-    pictures = [sheet.draw() for sheet in sheets]
-    kinds = {
-        (block.x.kind, block.y.kind) for picture in pictures for block in picture.blocks if isinstance(block, Plot)
+def unused_by_all(screens: Sequence[Screen]) -> set[str]:
+    return set.intersection(*(screen.unused for screen in screens))
+
+
+def notes_on_unused(fields: Fields, screens: Sequence[Screen], unused: set[str]) -> list[str]:
+    """For each setting, and each name in a list of parts, that none of these screens has a use for."""
+    pictures, settings = [screen.picture for screen in screens], screens[0].run.settings
+    toggles = [toggle for picture in pictures for toggle in picture.toggles]
+    parts = {
+        "hide": {toggle.name for toggle in toggles},
+        "show": {toggle.name for toggle in toggles},
+        "panels": {block.area for picture in pictures for block in picture.blocks},
+        "controls": {"none", *(control["name"] for screen in screens for control in describe_controls(screen.run))},
     }
-    return {
-        "sheets": [
-            _describe(sheet, picture) | (_live_parts(sheet, picture) if live else {})
-            for sheet, picture in zip(sheets, pictures, strict=True)
-        ],
-        "current": current,
-        "axes": {" ".join(pair): empty_plot(*pair) for pair in sorted(kinds) if pair != ("hidden", "hidden")},
-    }
+    notes = unused_notes(fields, unused)
+    for setting, known in parts.items():
+        if setting in fields.keys() - unused and (unknown := [name for name in getattr(settings, setting) or () if name not in known]):
+            notes.append(f"{setting} does nothing with {quoted(written(unknown))} here. It takes: {listed(sorted(known), 30) or 'nothing'}.")
+    return notes
 
 
-def _describe(sheet: Screen, picture: Picture) -> dict[str, Any]:
-    found, data = sheet.run, sheet.run.data
-    look = {name: written(getattr(found.settings, name)) for name in ("theme", "embed", "lecture", "hide", "show")}
-    reading_notes = data.source.table.notes
-    shown_elsewhere = found.view.label == "any"
+def describe(screens: Sequence[Screen], *, live: bool) -> list[dict[str, Any]]:
+    """All that the browser needs. An offline file gets no controls, and nothing that is for the author alone."""
+    unused = unused_by_all(screens) if screens else set()
+    return [_describe(screen) | (_live_parts(screen, unused) if live else {}) for screen in screens]
+
+
+def _describe(screen: Screen) -> dict[str, Any]:
+    found, data, picture = screen.run, screen.run.data, screen.picture
+    has_notes = found.view.label != "any"  # or else they are the picture itself, or not about it
     return {
         "view": found.view.name,
-        "title": found.settings.title or picture.title or found.view.title,
-        "look": look,
-        "key": sheet.key,
-        "step": sheet.step,
+        "menu": found.view.menu,
+        "title": picture.title or found.view.title,
+        "link": {name: written(getattr(found.settings, name)) for name in (*LOOK, "zoom") if name in found.fields},
+        "key": screen.key,
+        "step": screen.step,
         "picture": picture,
-        "reading_notes": [] if shown_elsewhere else reading_notes,
-        "notes": [*([] if shown_elsewhere else data.notes[len(reading_notes) :]), *picture.notes],
+        "notes": [*(data.picture_notes if has_notes else ()), *picture.notes],
         "credit": "" if "data" in found.view.unused else data.source.credit,
     }
 
 
-def _live_parts(sheet: Screen, picture: Picture) -> dict[str, Any]:
-    found, data = sheet.run, sheet.run.data
-    state = {"view": found.view.name} | sheet.state
-    if (
-        found.data_name
-        and "data" not in found.view.unused
-        and state.keys() & {*ABOUT_THE_DATA, "seed", "node", "point", "tour"}
-    ):
-        state.setdefault("data", found.data_name)  # the data has been worked on, so the other views follow it
+def _live_parts(screen: Screen, unused: set[str]) -> dict[str, Any]:
+    found, data = screen.run, screen.run.data
     return {
-        "state": state,
-        "data_name": None if "data" in found.view.unused else found.data_name,
-        "private": is_private(state),
-        "controls": [control for control in describe_controls(found) if control["name"] not in picture.idle],
+        "link": link_of(found, screen.unused if screen.step else unused),
+        "reading_notes": data.reading_notes if found.view.label != "any" else [],
+        "controls": describe_controls(found),
+        "drawing": describe_drawing(data),
         "takes": {"label": found.view.label, "categories": not found.view.numbers_only},
-        "generated": data.source.generator is not None,
-        "seed": found.settings.seed,
-        "classes": list(zip(data.classes, data.shown_classes, strict=True))[:20],
-        "edits": len(unpack_edits(found.settings.edits)),
+        "next_seed": data.source.generator and str((found.settings.seed + 1) % 2**32),
         "has_tour": found.view.name in shipped_tours(),
     }

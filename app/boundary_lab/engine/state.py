@@ -1,91 +1,230 @@
-"""A page never refuses outright. It says what was wrong, keeps what was good, and shows that."""
+"""A page's state, and the one way to change it: `apply(state, action)`.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+An action is one of:
+    {"open": fields}    a link or a scene
+    {"set": fields}     some settings, where "" returns one to its default. `view`, `tour` and `step` count as settings
+    {"edit": step}      a step of drawing, "undo" or "reset". It may come with a "set"
+
+What becomes of the other settings follows from their scopes alone.
+"""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from boundary_lab.datasets.catalogue import CATALOGUE
-from boundary_lab.engine.links import ABOUT_THE_DATA, NEW_ROWS, changed, is_private
-from boundary_lab.engine.pipeline import UserData
-from boundary_lab.engine.screens import Screen, screens_for
-from boundary_lab.errors import Refusal, Unfit
-from boundary_lab.settings.text import State
+from boundary_lab.datasets.edits import pack_edits, unpack_edits
+from boundary_lab.engine.pipeline import Run, defaults_for
+from boundary_lab.engine.registry import FIRST_VIEW, VIEWS, find_view, scope_of
+from boundary_lab.engine.tours import find_tour
+from boundary_lab.errors import Refusal
+from boundary_lab.settings.scopes import SAMPLING, SOURCE
+from boundary_lab.settings.text import Fields, written
 
-LOOK = ("view", "theme", "embed", "lecture")
+Action = Mapping[str, Any]
+# Works a view out from its fields. Those that are named in the second argument may give way if they do not fit.
+Runner = Callable[[Fields, Collection[str]], Run]
+
+LINKED_TABLE = "table"  # as `data`, stands for the table that came in a link
+ROOM = ("theme", "embed", "lecture")  # the part of the look that no tour changes
+DRAWING_WAITS = "Your drawing belongs to the earlier data. Choose that again, and it comes back."
 
 
-@dataclass(frozen=True)
-class Settled:
-    sheets: list[Screen]
-    current: int
-    messages: list[str]
-    refused: bool  # the change was turned down, and the state is as it was
+@dataclass
+class State:
+    shared: Fields = field(default_factory=dict)
+    own: dict[str, Fields] = field(default_factory=dict)  # by view
+    shelved: dict[str, Fields] = field(default_factory=dict)  # what belongs to data that is not in use now
+    before_tour: "State | None" = None
+
+    @classmethod
+    def of(cls, plain: Mapping[str, Any] | None) -> Self:
+        """Undoes `dataclasses.asdict`."""
+        state = cls(**plain or {})
+        state.before_tour = cls.of(plain["before_tour"]) if plain and plain.get("before_tour") else None
+        return state
+
+    @property
+    def view(self) -> str:
+        return self.shared.get("view", FIRST_VIEW)
+
+    @property
+    def source(self) -> str:
+        return LINKED_TABLE if "table" in self.shared else self.shared.get("data", "")
+
+    def fields(self, view: str = "") -> Fields:
+        """The settings that are in force in a view."""
+        view = view or self.view
+        shared = {name: text for name, text in self.shared.items() if not _is_own(name, view)}
+        return shared | self.own.get(view, {}) | {"view": view}
+
+    def put(self, fields: Mapping[str, str]) -> None:
+        for name, text in fields.items():
+            home = self.own.setdefault(self.view, {}) if _is_own(name, self.view) else self.shared
+            home.pop(name, None) if text == "" else home.update({name: text})
+
+    @property
+    def can_undo(self) -> bool:
+        return "edits" in self.shared or f"reset {_drawn_on(self)}" in self.shelved
 
 
-def settle(state: State, change: Mapping[str, str], own_for: Callable[[State], UserData]) -> Settled:
-    generated = "rows" in getattr(CATALOGUE.get(state.get("data", "")), "defaults", ())
-    wanted = changed(state, change, generated=generated) if change else dict(state)
-    messages, refused = [], False
-    if "edits" in state and "edits" not in wanted and "edits" not in change:
-        messages.append("Your drawing belongs to the earlier data. The browser's Back button returns to it.")
-    tried: list[State] = []
-    while True:
+def apply(state: State, action: Action | None, run: Runner) -> tuple[State, list[str], Run]:
+    """The next state, what to tell the reader, and its picture's numbers. Raises `Refusal` if nothing changes."""
+    action = action or {}
+    after, notices = transition(state, action)
+    fields, is_link, named = after.fields(), "open" in action, action.get("set", {}).keys()
+    asked_for = {*named, *(["edits"] if "edit" in action else []), *(SOURCE if named else ())}
+    found = run(fields, fields.keys() - asked_for - {"view"})
+    is_detour = not named - {"view"} and "edit" not in action
+    new_data = any(scope_of(name).kind == "data" for name in named)
+    for name, refusal in found.given_up.items():
+        scope = scope_of(name)
+        if scope.is_work and not (is_detour or new_data):
+            raise Refusal(f"That would undo your own {name}, so nothing was changed.")
+        if is_link or scope.is_work or name in SOURCE:
+            notices.append(str(refusal))
+        # A model's setting that does not suit this view waits for one that it does suit.
+        if is_link or new_data or scope.kind != "model":
+            after.put({name: ""})
+    return after, list(dict.fromkeys(notices)), found
+
+
+def transition(state: State, action: Action) -> tuple[State, list[str]]:
+    """`apply`, for an action that is known to be good. It computes nothing."""
+    after, notices = deepcopy(state), list[str]()
+    change = {name: written(value) for name, value in action.get("set", {}).items()}
+    if "open" in action:
+        notices += _open(after, action["open"])
+    if change.keys() & {"tour", "step"}:
+        _move_in_tour(after, change.pop("tour", after.shared.get("tour", "")), change.pop("step", "") or "1")
+    if "view" in change:
+        after.shared["view"] = find_view(change.pop("view") or FIRST_VIEW).name
+    notices += _set(after, change)
+    if "edit" in action:
+        _edit(after, action["edit"])
+        _set(after, {})
+    return after, notices
+
+
+def _is_own(name: str, view: str) -> bool:
+    return scope_of(name).kind == "view" or name in VIEWS[view].own
+
+
+def _set(state: State, change: Fields) -> list[str]:
+    before = deepcopy(state)
+    if "data" in change:
+        state.shared.pop("table", None)
+    state.put(change)
+    view = VIEWS[state.view]
+    is_worked_on = any(scope_of(name).kind in ("data", "place") for name in state.shared)
+    if is_worked_on and not state.source and "data" not in view.unused:
+        state.shared["data"] = view.data  # so the other views follow it from now on
+
+    for name, fields in state.own.items():
+        _drop_stale(fields, before.fields(name), state.fields(name), change if name == state.view else {})
+    _drop_stale(state.shared, before.shared, state.shared.copy(), change)
+
+    if state.source != before.source:
+        _shelve_source(state, before)
+        returning = state.shelved.pop(f"data {state.source}", {})
+        state.shared = {**returning, **state.shared}
+        state.put({name: "" for name in returning if change.get(name) == ""})
+        if state.shared.get("data") == LINKED_TABLE and "table" in returning:
+            del state.shared["data"]
+    if _drawn_on(state) == _drawn_on(before):
+        state.put({"edits": change.get("edits", before.shared.get("edits", ""))})
+        return []
+    _shelve_drawing(state, before)
+    waiting = state.shelved.pop(f"drawing {_drawn_on(state)}", {})
+    state.put({"edits": change.get("edits", waiting.get("edits", ""))})
+    return [DRAWING_WAITS] if "edits" in before.shared else []
+
+
+def _drop_stale(stored: Fields, before: Fields, after: Fields, change: Fields) -> None:
+    old, new = defaults_for(before) | before, defaults_for(after) | after
+    for name in stored.keys() - change.keys():
+        if any(old.get(other) != new.get(other) for other in scope_of(name).goes_with):
+            del stored[name]
+
+
+def _drawn_on(state: State) -> str:
+    """Names the rows that a drawing's steps refer to. A file's do not change with the seed."""
+    values = defaults_for(state.shared) | state.shared
+    is_generated = "rows" in getattr(CATALOGUE.get(state.source), "defaults", ())
+    names = [name for name in scope_of("edits").goes_with if is_generated or name not in SAMPLING]
+    return json.dumps([state.source or values["data"], *(values.get(name) for name in names if name not in SOURCE)])
+
+
+def _shelve_source(state: State, leaving: State) -> None:
+    about_it = {n: text for n, text in leaving.shared.items() if scope_of(n).kind == "data" and scope_of(n).goes_with}
+    if leaving.source:
+        state.shelved[f"data {leaving.source}"] = {name: text for name, text in about_it.items() if name != "edits"}
+
+
+def _shelve_drawing(state: State, leaving: State) -> None:
+    if "edits" in leaving.shared:
+        state.shelved[f"drawing {_drawn_on(leaving)}"] = {"edits": leaving.shared["edits"]}
+
+
+def _start_over(state: State, fields: Fields) -> None:
+    """Replaces every setting. The reader's data and drawing go on the shelf."""
+    _shelve_source(state, state)
+    _shelve_drawing(state, state)
+    state.shared, state.own = {"view": find_view(fields.get("view", FIRST_VIEW)).name}, {}
+    state.put({name: text for name, text in fields.items() if name != "view"})
+    if "table" in fields:
+        state.shared.pop("data", None)
+
+
+def _open(state: State, link: Fields) -> list[str]:
+    link, notices = dict(link), []
+    for name, check in (("view", find_view), ("tour", find_tour), ("step", lambda step: _step(link.get("tour"), step))):
         try:
-            return Settled(*screens_for(wanted, own_for(wanted)), list(dict.fromkeys(messages)), refused)
+            if name in link:
+                check(link[name])
         except Refusal as refusal:
-            if (label := _label_for_the_new_view(refusal, wanted, change)) and wanted not in tried:
-                tried.append(wanted)
-                wanted = changed(wanted, {"label": label}, generated=False)
-                messages.append(f"This view needs another kind of label, so it predicts {label}.")
-                continue
-            if _is_about_the_change(refusal, wanted, change):
-                wanted, change, messages, refused = dict(state), {}, [str(refusal)], True
-                continue
-            tried.append(wanted)
-            wanted, worth_saying = _without_the_fault(refusal, wanted, change, tried)
-            messages += [str(refusal)] * worth_saying
-            if wanted in tried:
-                raise
+            notices.append(str(refusal))
+            del link[name]
+    # The address of a tour that is being explored names its step and its data, and is whole in itself.
+    if "tour" in link and not ("step" in link and link.keys() & {*SOURCE}):
+        step = _step(link["tour"], link.get("step", "1"))
+        passed_over = [name for name in link if name not in (*ROOM, "v") and link[name] != step.get(name)]
+        notices += [f"A tour has its own settings, and does not use {', '.join(passed_over)}."] * bool(passed_over)
+        link = step | {name: link[name] for name in ROOM if name in link}
+    _start_over(state, link)
+    state.before_tour = None
+    return notices
 
 
-def _label_for_the_new_view(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> str | None:
-    """A user's own table moves between the views that classify and `regression` by changing its label."""
-    moving = "view" in change and _is_their_own(wanted) and "edits" not in wanted
-    return refusal.better_label if moving and isinstance(refusal, Unfit) else None
+def _step(tour: str | None, number: str) -> Fields:
+    if not tour:
+        raise Refusal("step needs a tour.", "step")
+    found = find_tour(tour)
+    return found.steps[found.position(number)].fields | {"tour": tour, "step": number}
 
 
-def _is_about_the_change(refusal: Refusal, wanted: State, change: Mapping[str, str]) -> bool:
-    if isinstance(refusal, Unfit):
-        # Another view must not cost users their own data.
-        return "view" in change and "data" not in change and _is_their_own(wanted)
-    return bool(change) and (refusal.setting in change or refusal.setting not in wanted or refusal.setting == "data")
+def _move_in_tour(state: State, tour: str, number: str) -> None:
+    """A tour lies over the state, which is as it was when the tour is left."""
+    room, under = {name: state.shared.get(name, "") for name in ROOM}, state.before_tour
+    if tour:
+        if "tour" not in state.shared:
+            state.before_tour = State(dict(state.shared), state.own)
+        _start_over(state, _step(tour, number))
+    elif under:
+        _start_over(state, {})
+        state.shared, state.own, state.before_tour = under.shared, under.own, None
+    else:
+        state.put({"tour": "", "step": "", "hide": ""})
+    state.put(room)
 
 
-def _without_the_fault(
-    refusal: Refusal, wanted: State, change: Mapping[str, str], tried: list[State]
-) -> tuple[State, bool]:
-    """The nearest state that might work, and whether the reader needs telling."""
-    if (
-        isinstance(refusal, Unfit)
-        and wanted.get("view") != "data"
-        and (_is_their_own(wanted) or change.keys() & {*NEW_ROWS})
-    ):
-        better = wanted | {"view": refusal.better_view}
-        return wanted | {"view": "data"} if better in tried else better, True
-    if isinstance(refusal, Unfit):
-        for choice in ("features", "label"):
-            if choice in wanted:
-                return _without(wanted, choice), not change
-        return _without(wanted, "data", *ABOUT_THE_DATA), not change
-    if refusal.setting in ("data", "table") and _is_their_own(wanted):
-        return _without(wanted, "data", *ABOUT_THE_DATA), True
-    if refusal.setting in wanted:
-        return _without(wanted, refusal.setting), not change
-    return {name: wanted[name] for name in LOOK if name in wanted}, True
-
-
-def _is_their_own(state: State) -> bool:
-    return is_private(state) or "table" in state or "edits" in state
-
-
-def _without(state: State, *names: str) -> State:
-    return {name: text for name, text in state.items() if name not in names}
+def _edit(state: State, step: Any) -> None:
+    edits, shelf = unpack_edits(state.shared.get("edits")), f"reset {_drawn_on(state)}"
+    if step == "reset" and edits:
+        state.shelved[shelf] = {"edits": state.shared.pop("edits")}
+    elif step == "undo":
+        state.put({"edits": pack_edits(edits[:-1])} if edits else state.shelved.pop(shelf, {}))
+    elif step != "reset":
+        state.put({"edits": pack_edits([*edits, step])})

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from boundary_lab.errors import Refusal, out_of_range
-from boundary_lab.settings.text import State, written
+from boundary_lab.settings.text import Fields, written
 
 MOST_STEPS = 40
 
@@ -15,7 +15,7 @@ MOST_STEPS = 40
 @dataclass(frozen=True)
 class Step:
     text: str
-    state: State
+    fields: Fields
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,11 @@ class Tour:
     name: str
     title: str
     steps: Sequence[Step]
+
+    def position(self, number: str) -> int:
+        if number not in map(str, range(1, len(self.steps) + 1)):
+            raise out_of_range("step", number, f"from 1 to {len(self.steps)}")
+        return int(number) - 1
 
 
 def read_tour(text: str, name: str) -> Tour:

@@ -1,51 +1,57 @@
-"""The one HTML document behind both the live page and an export."""
+"""The one HTML document behind both the live page and an offline file."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
-from bokeh.util.paths import static_path
 from jinja2 import Environment, FunctionLoader, Template
 from markupsafe import Markup
 
-from boundary_lab.engine.registry import VIEWS
+from boundary_lab.engine.offline import OfflinePage
+from boundary_lab.engine.registry import LINKED, VIEWS
+from boundary_lab.picture.encoding import encode
+
+LIVE_LINKS = {name: f"?view={name}" for name in (*VIEWS, LINKED)}
+
+
+@cache
+def asset(path: str) -> Markup:
+    return Markup(files("boundary_lab_assets").joinpath(path).read_text("utf-8"))
 
 
 @cache
 def template(name: str) -> Template:
-    loader = FunctionLoader(lambda path: files("boundary_lab_assets").joinpath(path).read_text("utf-8"))
-    return Environment(loader=loader, autoescape=True).get_template(name)
-
-
-@cache
-def styles() -> Markup:
-    return Markup(_folder("css"))
+    environment = Environment(loader=FunctionLoader(lambda path: str(asset(path))), autoescape=True)
+    return environment.get_template(name, globals={"asset": asset})
 
 
 @cache
 def bokeh_script() -> str:
-    """Bokeh's own `Resources` would add dead references to Panel's files, in a process that has Panel."""
-    return (static_path() / "js" / "bokeh.min.js").read_text("utf-8")
+    """Bokeh's own `Resources` would add dead references to Panel's files, and importing Bokeh takes a while."""
+    package = find_spec("bokeh")
+    assert package and package.origin
+    return (Path(package.origin).parent / "server/static/js/bokeh.min.js").read_text("utf-8")
 
 
-@cache
-def _script(live: bool) -> Markup:
-    """The files share one scope and only declare things, so their order is free. `main` starts the page."""
-    return Markup(_folder("js/paint") + _folder("js/page") + (_folder("js/live") if live else ""))
+def navigation(links: Mapping[str, str]) -> dict[str, list[dict[str, str]]]:
+    """The views that have a link, by topic."""
+    entries = [(view.topic, view.name, view.menu, view.title) for view in VIEWS.values()]
+    topics: dict[str, list[dict[str, str]]] = {}
+    for topic, name, menu, title in [*entries, ("main", LINKED, "Linked", "The three main views on one screen")]:
+        if name in links:
+            topics.setdefault(topic, []).append({"name": name, "menu": menu, "title": title, "link": links[name]})
+    return topics
 
 
-def variables(packed: str, *, live: bool, links: Mapping[str, str] | None = None) -> dict[str, Any]:
-    """For `page.html`. `packed` is the first message, or "" if the page must ask. `links` is the navigation."""
-    views = [(view, links[name]) for name, view in VIEWS.items() if links and name in links]
-    topics: dict[str, list[Any]] = {}
-    for view, link in views:
-        topics.setdefault(view.topic, []).append(
-            {"name": view.name, "menu": view.menu, "title": view.title, "link": link}
-        )
-    return {"packed": packed, "live": live, "topics": topics, "styles": styles(), "script": _script(live)}
+def variables(packed: str, links: Mapping[str, str], **host: Any) -> dict[str, Any]:
+    """For `page.html`. `packed` is the first message, or "" if the page must ask."""
+    return {"packed": packed, "topics": navigation(links), "host": json.dumps(host), "live": host["live"]}
 
 
-def _folder(path: str) -> str:
-    found = sorted(files("boundary_lab_assets").joinpath(path).iterdir(), key=lambda file: file.name)
-    return "".join(file.read_text("utf-8") for file in found)
+def offline_document(page: OfflinePage, links: Mapping[str, str] | None = None) -> str:
+    known = variables(encode(page.message), links or {}, live=False)
+    return template("page.html").render(known, bokeh=Markup(bokeh_script()), page_title=page.title)

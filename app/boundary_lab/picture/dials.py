@@ -30,7 +30,9 @@ class Toggle:
     label: str
     on: bool = True
     key: str = ""
-    hiding_sets: Mapping[str, str] | None = None  # moves a slider off the answer, when it is switched off
+    # Settings that move the picture off the answer: when it is switched off, and when the picture opens with it off.
+    hiding_sets: Mapping[str, str] | None = None
+    hidden_opens: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True)

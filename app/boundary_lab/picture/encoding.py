@@ -80,7 +80,7 @@ class _Encoder:
 
 
 def encode(message: object) -> str:
-    """Any mix of mappings, lists, arrays and pictures. `decode.js` undoes it."""
+    """Any mix of mappings, lists, arrays and pictures. `decode.ts` undoes it."""
     encoder = _Encoder()
     header = json.dumps(encoder.value(message), separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % 4)
@@ -121,12 +121,18 @@ def _raster_parts(raster: Raster) -> dict[str, Any]:
 def _fan_parts(fan: Fan, plot: Plot) -> dict[str, Any]:
     parts: dict[str, Any] = {}
     if fan.thickness is not None:
-        parts["thickness"] = np.rint(fan.thickness * 31).astype(np.uint8) * np.uint8(8)
+        parts |= _in_steps("thickness", fan.thickness, 31)
     if fan.ring is not None and fan.reach is not None:
-        unit = (float(fan.reach.max()) or 1.0) / 4095
         spans = [plot.x.high - plot.x.low, plot.y.high - plot.y.low]
-        parts |= {"ring": fan.ring * unit / spans, "reach": np.rint(fan.reach / unit).astype(np.uint16)}
+        unit = float(fan.reach.max()) or 1.0
+        parts |= {"ring": fan.ring * unit / spans} | _in_steps("reach", fan.reach / unit, 4095)
     if fan.apex is not None and fan.angles is not None:
         parts["apex"] = [float(plot.x.share(fan.apex[0])), float(plot.y.share(fan.apex[1]))]
-        parts["angles"] = np.rint(fan.angles % (2 * np.pi) * (4096 / (2 * np.pi))).astype(np.uint16)
+        parts |= _in_steps("angles", fan.angles % (2 * np.pi), 4095)
     return parts
+
+
+def _in_steps(name: str, amounts: Floats, steps: int) -> dict[str, Any]:
+    """Amounts as small whole numbers, which pack well, and the size of one step."""
+    step = (float(amounts.max(initial=0)) or 1.0) / steps
+    return {name: {"steps": np.rint(amounts / step).astype(np.uint16), "size": step}}

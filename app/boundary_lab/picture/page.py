@@ -1,7 +1,7 @@
 """Plots and cards, and how they are laid out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -57,6 +57,7 @@ class Handles:
     ids: Ints
     features: Sequence[str]  # across, and up
     elsewhere: Mapping[str, float]  # where a new point lies in the features that are not shown
+    keeps: Mapping[str, str] = field(default_factory=dict)  # settings that hold the plane still while it is drawn on
 
 
 # A plot's numbers as text, by column heading.
@@ -79,6 +80,8 @@ class Plot:
     scrub: Scrub | None = None
     pins: str = ""  # the setting that a click fills with "x,y"
     handles: Handles | None = None
+    zooms: Literal["", "x", "xy"] = ""  # the axes that follow the `zoom` setting
+    covered: Sequence[float] = (0, 1, 0, 1)  # the window that its rasters were computed for, as shares of the axes
 
 
 @dataclass(frozen=True)
@@ -113,4 +116,6 @@ class Picture:
     conventions: str = ""  # the rules in force that courses disagree on
     notes: Sequence[str] = ()
     title: str = ""  # in place of the view's own
-    idle: Sequence[str] = ()  # settings that do nothing in this picture, and so get no control
+    idle: Sequence[str] = ()
+    is_blank: bool = False  # only the plane shows. The rest keeps its room
+    needs_python: bool = False  # nothing can be done with it in an offline file

@@ -1,9 +1,10 @@
 """The settings that several views share. A view's Settings class inherits the groups it needs.
 
 `None` stands for a default that depends on the data. A parameter without a label gets no control.
+One that names no scope belongs to a model.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import param
 from param import Field, Model
@@ -12,7 +13,10 @@ from boundary_lab.ml.distance import MetricName, Scale
 from boundary_lab.ml.fast.knn import KnnRules
 from boundary_lab.ml.fast.splits import Branches, Rank, Test, Thresholds, TreeRules
 from boundary_lab.ml.fast.voting import Ties, Weights
+from boundary_lab.settings.scopes import LOOK, ONE_VIEW, PLACE, PLACE_IN_ONE_VIEW, READING, ROWS, SAMPLING, SOURCE, Scope
 
+OF_THE_SOURCE = Scope("data", SOURCE)
+MOST_ZOOM = 200
 MOST_ROWS = 100_000
 FULL = 10**9
 
@@ -22,62 +26,70 @@ class Depth(param.Integer):  # type: ignore[type-arg]
 
 
 class PageSettings(Model):
-    theme: Literal["auto", "light", "dark"] = Field(
+    theme: Annotated[Literal["auto", "light", "dark"], LOOK] = Field(
         default="auto", label="Theme", doc="`auto` follows the reader's system."
     )
-    embed: bool = Field(default=False, label="", doc="Show the view alone, with no header or navigation.")
-    lecture: bool = Field(default=False, label="", doc="Lecture mode: large type and marks, and no chrome.")
-    controls: list[str] | None = Field(
+    embed: Annotated[bool, LOOK] = Field(default=False, label="", doc="Show the view alone, with no header or navigation.")
+    lecture: Annotated[bool, LOOK] = Field(default=False, label="", doc="Lecture mode: large type and marks, and no chrome.")
+    controls: Annotated[list[str] | None, LOOK] = Field(
         default=None, label="", doc="The settings that get a control beside the title, or `none`."
     )
-    title: str | None = Field(default=None, label="Title", doc="Replaces the view's title.")
-    axis_names: list[str] | None = Field(
+    title: Annotated[str | None, LOOK] = Field(default=None, label="Title", doc="Replaces the view's title.")
+    axis_names: Annotated[list[str] | None, Scope("data", (*READING, "features"))] = Field(
         default=None, label="Axis names", doc="Names to show for the features, in their order."
     )
-    class_names: list[str] | None = Field(
+    class_names: Annotated[list[str] | None, Scope("data", (*READING, "label"))] = Field(
         default=None, label="Class names", doc="Names to show for the classes, in class order."
     )
-    hide: list[str] | None = Field(
+    hide: Annotated[list[str] | None, LOOK] = Field(
         default=None, label="", doc="Parts to start hidden, such as `regions`, `validation` and `best`."
     )
-    show: list[str] | None = Field(
+    show: Annotated[list[str] | None, LOOK] = Field(
         default=None, label="", doc="Extra parts to start shown, such as `voronoi` or `gini`."
+    )
+    panels: Annotated[list[str] | None, ONE_VIEW] = Field(
+        default=None, label="", doc="Show only these panels of the view, such as `plane`."
+    )
+    zoom: Annotated[list[float] | None, PLACE_IN_ONE_VIEW] = Field(
+        default=None,
+        label="",
+        doc=f"The plane's window: how many times closer (up to {MOST_ZOOM}), then its middle as shares of each axis.",
     )
 
 
 class DataSettings(Model):
-    data: str | None = Field(default=None, label="", doc="A built-in data set. Each view has its own default.")
-    label: str | None = Field(default=None, label="Label", doc="The column to predict. Default: the last.")
-    features: list[str] | None = Field(
+    data: Annotated[str | None, Scope("data")] = Field(default=None, label="", doc="A built-in data set. Each view has its own default.")
+    label: Annotated[str | None, Scope("data", READING)] = Field(default=None, label="Label", doc="The column to predict. Default: the last.")
+    features: Annotated[list[str] | None, Scope("data", READING)] = Field(
         default=None,
         label="Features",
         doc="The columns that the model sees. Default: the first two numeric ones that are no row ID.",
     )
-    rows: int | None = Field(default=None, bounds=(2, MOST_ROWS), label="Rows", doc="Rows to generate.")
-    noise: float | None = Field(
+    rows: Annotated[int | None, OF_THE_SOURCE] = Field(default=None, bounds=(2, MOST_ROWS), label="Rows", doc="Rows to generate.")
+    noise: Annotated[float | None, OF_THE_SOURCE] = Field(
         default=None,
         bounds=(0, 5),
         label="Noise",
         doc="For generated data: the share of labels flipped (up to 0.5), or the scatter of the points.",
     )
-    validation: float = Field(
+    validation: Annotated[float, Scope("data")] = Field(
         default=0.3,
         bounds=(0, 0.9),
         label="Held out",
         doc="The share of each class that is held out, unless the data brings its own validation rows.",
     )
-    seed: int = Field(default=0, bounds=(0, 2**32 - 1), label="Seed", doc="Drives every random choice.")
-    header: Literal["auto", "yes", "no"] = Field(
+    seed: Annotated[int, Scope("data")] = Field(default=0, bounds=(0, 2**32 - 1), label="Seed", doc="Drives every random choice.")
+    header: Annotated[Literal["auto", "yes", "no"], OF_THE_SOURCE] = Field(
         default="auto", label="Header row", doc="Whether a file's first row names its columns."
     )
-    decimal: Literal["auto", "point", "comma"] = Field(
+    decimal: Annotated[Literal["auto", "point", "comma"], OF_THE_SOURCE] = Field(
         default="auto", label="Decimal mark", doc="Settles whether a file's 1,234 is above 1000 or below 2."
     )
-    sheet: str | None = Field(
+    sheet: Annotated[str | None, OF_THE_SOURCE] = Field(
         default=None, label="Sheet", doc="A workbook's sheet. Default: the first that holds data."
     )
-    table: str | None = Field(default=None, label="", doc="A small table, packed into a link by Share.")
-    edits: str | None = Field(default=None, label="", doc="Points added, moved, relabelled or deleted, packed.")
+    table: Annotated[str | None, OF_THE_SOURCE] = Field(default=None, label="", doc="A small table, packed into a link by Share.")
+    edits: Annotated[str | None, Scope("data", (*READING, *SAMPLING, "label"), is_work=True)] = Field(default=None, label="", doc="Points added, moved, relabelled or deleted, packed.")
 
 
 class Settings(DataSettings, PageSettings):
@@ -85,11 +97,11 @@ class Settings(DataSettings, PageSettings):
 
 
 class PointSettings(Settings):
-    point: list[float] | None = Field(default=None, label="", doc="A pinned test point on the plane, as `x,y`.")
+    point: Annotated[list[float] | None, Scope("place", (*ROWS, "warp", "warp_feature", "stretch"))] = Field(default=None, label="", doc="A pinned test point on the plane, as `x,y`.")
 
 
 class NodeSettings(Settings):
-    node: str | None = Field(default=None, label="", doc="A node of the tree, by its answers from the root: `yn`.")
+    node: Annotated[str | None, PLACE] = Field(default=None, label="", doc="A node of the tree, by its answers from the root: `yn`.")
 
 
 class FoldSettings(Settings):
@@ -192,7 +204,7 @@ class TreeSettings(GrowthSettings):
 
 
 class PruneSettings(TreeSettings):
-    alpha: float = Field(
+    alpha: Annotated[float, ONE_VIEW] = Field(
         default=0.0,
         bounds=(0, None),
         label="Pruning α",

@@ -11,7 +11,8 @@ import param
 from boundary_lab.errors import Refusal, out_of_range
 from boundary_lab.settings.shared import FULL, Depth, Settings
 
-State = dict[str, str]
+Fields = dict[str, str]  # settings as text, by name, as a link holds them
+State = Fields
 S = TypeVar("S", bound=Settings)
 
 LARGEST_NUMBER = 1e100  # its square, summed over every row, still fits a float
@@ -24,10 +25,10 @@ def parameters(settings: type[param.Parameterized]) -> dict[str, Any]:
     return {name: found for name, found in settings.param.objects(instance=False).items() if name != "name"}
 
 
-def build(settings: type[S], state: Mapping[str, str]) -> S:
+def build(settings: type[S], fields: Mapping[str, str]) -> S:
     """Settings from text. Names that the class lacks are passed over."""
     known = parameters(settings)
-    return settings(**{name: parse(known[name], text) for name, text in state.items() if name in known})
+    return settings(**{name: parse(known[name], text) for name, text in fields.items() if name in known})
 
 
 def parse(parameter: Any, text: str) -> Any:

@@ -1,1 +1,1 @@
-"""The live page: Panel sessions, the workers behind them, and the server."""
+"""The live page as a Panel app, and the server that `boundary-lab serve` puts round it."""

@@ -1,62 +1,119 @@
-"""The live page: the same document as an export, plus a line to Python."""
+"""The live page: the same document as an offline file, plus a line to Python."""
 
+import asyncio
 import json
-import time
-from concurrent.futures import wait
-from functools import cache
+import sys
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import bokeh
-import panel as pn
+from bokeh.application.application import SessionContext
+from bokeh.application.handlers.handler import Handler
+from bokeh.core.property.primitive import String
 from bokeh.document import Document
-from markupsafe import Markup
-from panel.io.state import set_curdoc
+from bokeh.model import DataModel
+from bokeh.util.token import get_session_id
+from tornado.httputil import HTTPServerRequest
+from tornado.web import HTTPError
 
-from boundary_lab.datasets.table import MOST_BYTES
-from boundary_lab.engine.controls import data_tiles
-from boundary_lab.engine.links import LONGEST_LINK, LONGEST_QUERY, OWN, harmless_settings, is_private, link_fields
-from boundary_lab.engine.registry import VIEWS
-from boundary_lab.hosts.document import template, variables
-from boundary_lab.hosts.server.session import Session, start_sheets
-from boundary_lab.hosts.server.workers import Job
+from boundary_lab.engine.links import link_fields
+from boundary_lab.engine.pipeline import is_private
+from boundary_lab.engine.registry import LINKED
+from boundary_lab.hosts.document import LIVE_LINKS, template, variables
+from boundary_lab.hosts.session import Session, start
+from boundary_lab.hosts.workers import WORKERS
+from boundary_lab.ml.parallel import lend_threads
+from boundary_lab.settings.text import Fields
 
 # A picture that is ready this soon goes in the page itself, and shows before any socket opens.
 SECONDS_WORTH_WAITING = 0.25
+SECONDS_TO_CONNECT = 3  # a slower one is kept going for this long, for the page to ask for it
+
+_first_messages: WeakKeyDictionary[Document, str] = WeakKeyDictionary()
+
+
+class Wire(DataModel):
+    """The page's line to Python, with `socket.ts` at the other end. Both ways carry JSON.
+
+    A Panel component would do the same, but would make every student load Panel's scripts before the first picture.
+    """
+
+    request = String()
+    reply = String()
+
+
+class Doorman(Handler):
+    """Sees each request before Bokeh does. Every page gets a new session, and every session has one socket."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._sessions: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        lend_threads()
+        sys.setswitchinterval(0.001)  # or the event loop waits 5 ms for a worker after each read and write
+
+    def modify_document(self, doc: Document) -> None:
+        """That is `open_page`'s job."""
+
+    def process_request(self, request: HTTPServerRequest) -> dict[str, Any]:
+        # Whoever could name a page's session could listen to it.
+        for name in ("bokeh-token", "bokeh-session-id"):
+            request.arguments.pop(name, None)
+        request.headers.pop("Bokeh-Session-Id", None)
+        if token := request.headers.get("Sec-WebSocket-Protocol", "").partition(",")[2].strip():
+            if _has_a_socket(self._sessions.get(get_session_id(token))):
+                raise HTTPError(403, "That session is in use")
+        return {"arguments": {}}  # Bokeh would copy the whole query into the socket's header
+
+    async def on_session_created(self, session_context: SessionContext) -> None:
+        context: Any = session_context
+        self._sessions[context.id] = context
+        fields = _fields_of(context)
+        if "Upgrade" in context.request.headers or is_private(fields) or fields.get("view") == LINKED:
+            return
+        job = start({"ask": "show", "action": {"open": fields}})
+        finished = asyncio.wrap_future(job.future)
+        await asyncio.wait([finished], timeout=SECONDS_WORTH_WAITING)
+        if not finished.cancel() and not finished.exception():
+            _first_messages[context._document] = str(finished.result())
+        asyncio.get_running_loop().call_later(SECONDS_TO_CONNECT, WORKERS.leave, job)
 
 
 def open_page(document: Document, *, own_server: bool = False) -> None:
     """Fill a session's document. Only `boundary-lab serve` has /export, and a script that is gzipped ahead."""
-    with set_curdoc(document):
-        arguments = pn.state.session_args
-    state = link_fields((name, values[-1].decode(errors="replace")) for name, values in arguments.items())
-    job = None if is_private(state) else start_sheets(state, {})
-    packed = _if_ready_soon(job) if job else ""
-    Session(document, job)
+    context = document.session_context
     # The page reconnects by itself, with a new session. Bokeh's own way stops working when its token expires.
     document.config.update(reconnect_session=False, notify_connection_status=False)
+    if (fields := _fields_of(context)).get("view") == LINKED:
+        from boundary_lab.hosts.server.linked_page import open_linked_page
+
+        return open_linked_page(document, fields)
+    session, wire, tasks = Session(partial(_has_a_socket, context)), Wire(name="wire"), set()
+
+    async def answer(text: str) -> None:
+        if (reply := await session.answer(json.loads(text))) and document.session_context:
+            document.add_next_tick_callback(partial(wire.update, reply=json.dumps(reply)))
+
+    def on_request(_name: str, _old: str, text: str) -> None:
+        # A task of its own, so that the session's lock is free while Python computes.
+        tasks.add(task := asyncio.create_task(answer(text)))
+        task.add_done_callback(tasks.discard)
+
+    wire.on_change("request", on_request)
+    document.add_root(wire)
+    document.on_session_destroyed(lambda _: session.close())
     document.template = template("page.html")
     document.template_variables.update(
-        variables(packed, live=True, links={name: f"?view={name}" for name in VIEWS}),
-        facts=_facts(own_server),
+        variables(_first_messages.pop(document, ""), LIVE_LINKS, live=True, servesExports=own_server),
         bokeh_url=f"{'' if own_server else 'static/js/'}bokeh.min.js?v={bokeh.__version__}",
     )
+    return None
 
 
-def _if_ready_soon(job: Job) -> str:
-    """Waiting holds up the event loop, so visitors who join a slow job do not wait again."""
-    done = wait([job.future], max(0, job.started + SECONDS_WORTH_WAITING - time.monotonic())).done
-    return str(job.future.result()) if done and not job.future.exception() else ""
+def _fields_of(context: Any) -> Fields:
+    return link_fields(parse_qsl(context.request.uri.partition("?")[2]))
 
 
-@cache
-def _facts(own_server: bool) -> Markup:
-    """What the live scripts need to know, and which is the same for every visitor."""
-    facts = {
-        "tiles": data_tiles(),
-        "harmless": harmless_settings(),
-        "own": OWN,
-        "mostBytes": MOST_BYTES,
-        "longestLink": LONGEST_LINK,
-        "longestQuery": LONGEST_QUERY,
-        "servesExports": own_server,
-    }
-    return Markup(json.dumps(facts).replace("<", "\\u003c"))
+def _has_a_socket(context: Any) -> bool:
+    return bool(context and context.session and not context.destroyed and context.session.connection_count)

@@ -3,25 +3,28 @@
 import asyncio
 import gzip
 import logging
+import os
 import signal
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
+from urllib.parse import parse_qsl
 
 from bokeh.application.handlers.function import FunctionHandler
 from panel.io.application import Application
 from panel.io.server import get_server
+from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 
-from boundary_lab.engine.handlers import Request
+from boundary_lab.engine.handlers import handle
 from boundary_lab.engine.links import link_fields
-from boundary_lab.engine.state import settle
 from boundary_lab.errors import Refusal
-from boundary_lab.hosts.document import bokeh_script
-from boundary_lab.hosts.export import page_of
-from boundary_lab.hosts.server.page import open_page
-from boundary_lab.hosts.server.workers import WORKERS, Abandoned, Failure, Job
-from boundary_lab.settings.text import State
+from boundary_lab.hosts.document import bokeh_script, offline_document
+from boundary_lab.hosts.server.page import Doorman, open_page
+from boundary_lab.hosts.workers import WORKERS, Abandoned, Failure, Job, Unanswered
+from boundary_lab.settings.text import Fields
+
+THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")  # on any port, since a container or a tunnel may change it
 
 
 class GzipHandler(RequestHandler):
@@ -48,19 +51,22 @@ class ExportHandler(GzipHandler):
     _job: Job | None = None
 
     async def get(self) -> None:
-        state = link_fields((name, self.get_query_argument(name)) for name in self.request.query_arguments)
-        self._job = WORKERS.start(partial(_gzipped_page, state), ("export", *sorted(state.items())))
+        fields = link_fields(parse_qsl(self.request.query))
+        self._job = WORKERS.start(partial(_gzipped_page, fields), ("export", *sorted(fields.items())), is_opening=True)
         try:
             page = await asyncio.wrap_future(self._job.future)
         except Abandoned:
             return
-        except (Refusal, Failure) as error:
-            self.set_status(400 if isinstance(error, Refusal) else 500)
-            self.set_header("Content-Type", "text/plain; charset=utf-8")
-            self.set_header("X-Content-Type-Options", "nosniff")
-            self.write(f"{error}\n")
-            return
-        self.write_gzipped(page)
+        except Unanswered as error:
+            self.set_header("Retry-After", "10")
+            return self._refuse(500 if isinstance(error, Failure) else 503, str(error))
+        return self.write_gzipped(page) if isinstance(page, bytes) else self._refuse(400, page)
+
+    def _refuse(self, status: int, words: str) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.write(f"{words}\n")
 
     def on_connection_close(self) -> None:
         if self._job:
@@ -71,20 +77,23 @@ class HealthHandler(RequestHandler):
     def get(self) -> None:
         self.write("ok\n")
 
+    head = get
+
 
 def serve(address: str, port: int, origins: Sequence[str], prefix: str, processes: int) -> None:
     if not 0 < port < 2**16 or processes < 0:
         raise Refusal("--port must be from 1 to 65535, and --num-procs 0 or more.")
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(name)s: %(message)s")
-    page: Any = Application(FunctionHandler(partial(open_page, own_server=True)))
+    page: Any = Application(FunctionHandler(partial(open_page, own_server=True)), Doorman())
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     hosts = [origin.split("://")[-1].rstrip("/") for origin in origins]
+    lifeline = _lifeline() if processes != 1 else None
     try:
         server = get_server(
             {"/": page, "/app": page},
             port=port,
             address=address,
-            websocket_origin=[f"localhost:{port}", f"127.0.0.1:{port}", *hosts],
+            websocket_origin=[f"localhost:{port}", *hosts],
             prefix=prefix,
             num_procs=processes,
             extra_patterns=[
@@ -98,11 +107,29 @@ def serve(address: str, port: int, origins: Sequence[str], prefix: str, processe
         )
     except (OSError, ValueError) as error:
         raise Refusal(f"Cannot listen on {address}:{port}: {getattr(error, 'strerror', None) or error}.") from None
+    server._tornado.websocket_origins.update(THIS_MACHINE)  # the public option demands a port
+    if lifeline:
+        os.close(lifeline[1])
+        server.io_loop.add_handler(lifeline[0], lambda *_: server.io_loop.stop(), IOLoop.READ)
     print(f"Boundary Lab is at http://{'localhost' if address == '127.0.0.1' else address}:{port}{prefix}/", flush=True)
-    signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))  # as a container's first process, it has no default
+    for number in (signal.SIGTERM, signal.SIGINT):  # as a container's first process, it has no default for these
+        signal.signal(number, lambda *_: server.io_loop.asyncio_loop.call_soon_threadsafe(server.io_loop.stop))
     server.start()
     server.io_loop.start()
-    WORKERS.close()
+
+
+def _lifeline() -> tuple[int, int]:
+    """A pipe that only the parent process keeps open. When it is told to stop, or dies, the workers see it close."""
+    ends = os.pipe()
+
+    def let_go(*_: object) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, signal.SIG_IGN)
+        os.close(ends[1])
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, let_go)
+    return ends
 
 
 @cache
@@ -110,6 +137,7 @@ def _gzipped_bokeh() -> bytes:
     return gzip.compress(bokeh_script().encode(), 6, mtime=0)
 
 
-def _gzipped_page(state: State) -> bytes:
-    settled = settle(state, {}, Request(state, {}, {}).own_for)
-    return gzip.compress(page_of(settled.sheets, settled.current, messages=settled.messages).encode(), 6, mtime=0)
+def _gzipped_page(fields: Fields) -> bytes | str:
+    """Or the words of a refusal."""
+    reply = handle({"ask": "export", "action": {"open": fields}, "lost": [fields.get("data")]})
+    return reply.get("error") or gzip.compress(offline_document(reply["page"]).encode(), 6, mtime=0)

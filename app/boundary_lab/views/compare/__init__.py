@@ -17,8 +17,8 @@ VIEW = View(
     siblings=siblings,
     data="band",
     defaults={"k": "5"},
+    own=("point",),  # it is in the units of the stretched plane
     numbers_only=True,
     controls=("data", "scale"),
     unused=("branches",),
-    about_the_rows=("warp_feature",),
 )

@@ -18,5 +18,4 @@ VIEW = View(
     numbers_only=True,
     controls=("data", "k", "scale"),
     unused=("metric", "bandwidth", "branches"),
-    about_the_rows=("n",),
 )

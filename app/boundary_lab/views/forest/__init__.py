@@ -15,9 +15,8 @@ VIEW = View(
     draw=draw,
     answer=answer,
     data="diagonal",
-    resets=("depth",),
+    own=("depth",),
     defaults={"depth": "full"},
     controls=("data", "criterion"),
-    about_the_rows=("changed_sample", "max_features"),
     siblings=siblings,
 )

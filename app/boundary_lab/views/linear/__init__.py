@@ -54,5 +54,4 @@ VIEW = View(
     data="sides",
     numbers_only=True,
     controls=("data", "intercept", "sign_zero"),
-    about_the_rows=("w", "positive"),
 )

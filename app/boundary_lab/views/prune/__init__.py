@@ -15,9 +15,8 @@ VIEW = View(
     draw=draw,
     answer=answer,
     data="circle",
-    resets=("depth",),
+    own=("depth",),
     defaults={"depth": "full"},
     controls=("data", "criterion", "folds"),
-    about_the_rows=("node", "pruning_step"),
     siblings=siblings,
 )

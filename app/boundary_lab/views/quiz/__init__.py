@@ -16,8 +16,8 @@ VIEW = View(
     report=report,
     draw=draw,
     data="blank",
+    own=("seed",),
     label="any",
     controls=("seed",),
     unused=(*(name for name in parameters(DataSettings) if name != "seed"), "axis_names", "class_names"),
-    about_the_rows=("question",),
 )

@@ -19,5 +19,4 @@ VIEW = View(
     label="measurement",
     controls=("data", "label", "features"),
     unused=("ties", "criterion", "purity", "rank"),
-    about_the_rows=("node",),
 )

@@ -16,5 +16,4 @@ VIEW = View(
     siblings=siblings,
     data="rectangles",
     controls=("data", "criterion", "thresholds"),
-    about_the_rows=("node", "feature", "threshold", "subset", "versus"),
 )

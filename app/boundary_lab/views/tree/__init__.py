@@ -16,6 +16,4 @@ VIEW = View(
     answer=answer,
     data="rectangles",
     controls=("data", "criterion", "thresholds"),
-    unused=("play", "picks"),  # by the ordinary view. A round reports them itself
-    about_the_rows=("node", "cuts", "picks"),
 )
