@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -13,6 +14,9 @@ from hypothesis import strategies as st
 
 from boundary_lab import Refusal, report
 from boundary_lab.datasets.reading.tables import Hints, read_table
+from boundary_lab.datasets.saving import Scene, write_scene
+from boundary_lab.datasets.user_data import open_bytes
+from boundary_lab.ml.cancellation import watched
 
 CLEAN = "size,weight,kind\n1.5,1200,oak\n2.25,950,elm\n-3,15300,oak\n4.5,2100,elm\n"
 TABLE = {"size": [1.5, 2.25, -3, 4.5], "weight": [1200, 950, 15300, 2100], "kind": ["oak", "elm", "oak", "elm"]}
@@ -22,7 +26,7 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 def read(content, **hints):
     table = read_table(content if isinstance(content, bytes) else content.encode(), "table", Hints(**hints))
     return {
-        column.name: column.cells.tolist()
+        column.name: list(column.cells)
         if column.numbers is None
         else [None if np.isnan(v) else v for v in column.numbers]
         for column in table.columns
@@ -245,6 +249,95 @@ def far_cell():
     return saved.getvalue()
 
 
+def with_cell(sheet, place, value, form="General"):
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook(ROWS, [["a", "b"], ["c", "d"]]))), io.BytesIO()
+    book[sheet][place] = value
+    book[sheet][place].number_format = form
+    book.save(saved)
+    return saved.getvalue()
+
+
+def xls_with_date(sheet):
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheets = [book.add_sheet("S0"), book.add_sheet("S1")]
+    for r, row in enumerate(ROWS):
+        for c, value in enumerate(row):
+            sheets[0].write(r, c, value)
+    sheets[1].write(0, 0, "Dates")
+    sheets[sheet].write(5, 1, -1e18, xlwt.easyxf(num_format_str="yyyy-mm-dd"))
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("place", ["AAA1", "ZZ99999", "A1048576", "XFD1048576"])
+@pytest.mark.parametrize("sheet", ["S0", "S1"])
+def test_a_stray_cell_costs_nothing_and_is_named_on_the_sheet_in_use(sheet, place):
+    content = with_cell(sheet, place, "stray")
+    assert read(content) == TABLE
+    assert (f"Cell {place} " in str(read_table(content, "t", Hints()).notes)) == (sheet == "S0")
+
+
+@pytest.mark.parametrize("form", ["yyyy-mm-dd", "mm-dd-yy", "[h]:mm:ss"])
+def test_an_impossible_date_is_a_gap(form):
+    content = with_cell("S0", "B3", -1e18, form)
+    assert read(content)["weight"] == [1200, None, 15300, 2100]
+    assert "Cell B3 holds an impossible date" in read_table(content, "t", Hints()).notes[1]
+
+
+def test_a_large_debt_is_no_date_and_an_unused_sheets_dates_do_not_matter():
+    assert read(with_cell("S0", "B3", -1e18, '[Red]0.0 "days"'))["weight"][1] == -1e18
+    assert read(with_cell("S1", "B2", -1e18, "yyyy-mm-dd")) == read(with_cell("S1", "B2", 1e18, "[h]:mm")) == TABLE
+    assert read(xls_with_date(1)) == TABLE
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: CLEAN.encode(),
+        lambda: with_cell("S0", "AAA1", 1),
+        lambda: write_scene(Scene({}, read_table(CLEAN.encode(), "t", Hints()))).encode(),
+    ],
+)
+def test_what_a_checkpoint_raises_is_never_swallowed(make):
+    content, passed = make(), []
+    with watched(lambda: passed.append(None)):
+        open_bytes(content, "t")[0].table(Hints())
+    assert passed
+    for stop in range(len(passed)):
+        countdown = iter(range(stop, -(10**6), -1))
+
+        def watcher(countdown=countdown):
+            if next(countdown) == 0:
+                raise Refusal("Out of time.")
+
+        with watched(watcher), pytest.raises(Refusal, match="Out of time") as raised:
+            open_bytes(content, "t")[0].table(Hints())
+        assert raised.value.setting is None
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_long_file_keeps_every_row_and_its_line_numbers(end):
+    lines = ["x,remark,kind", *(f'{i}.5,"é 😀{end}{"ab" * (i % 40)}.",k{i % 3}' for i in range(12_000)), "slip,a,k0"]
+    table = read_table(end.join(lines).encode(), "t", Hints())
+    assert table.columns[0].numbers[:-1].tolist() == [i + 0.5 for i in range(12_000)]
+    assert list(table.columns[1].cells)[:-1] == [f"é 😀\n{'ab' * (i % 40)}." for i in range(12_000)]
+    assert "row 24002 has “slip”" in table.notes[0]
+
+
+@pytest.mark.parametrize(("cell", "most"), [("{}.25", 2.5), ("7", 6.5), ("remark {} 😀", 2.3)])
+def test_a_table_holds_a_few_times_its_files_size_and_says_how_much(cell, most):
+    content = "".join(",".join([cell.format(i)] * 8) + "\n" for i in range(1000, 11_000)).encode()
+    tracemalloc.start()
+    own, _ = open_bytes(content, "t")
+    for column in own.table(Hints()).columns:
+        assert column.values
+    estimate, with_it = own.nbytes, tracemalloc.get_traced_memory()[0]
+    del own, column
+    held = len(content) + with_it - tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert 1.5 * len(content) < held <= estimate < most * len(content)
+
+
 def expands_hugely():
     saved = io.BytesIO()
     with (
@@ -270,7 +363,13 @@ def expands_hugely():
         (lambda: FORMS["xlsx"][:900], "damaged"),
         (lambda: "x,kind\n" + "1,a\n" * 100_001, "100,000"),
         (lambda: (",".join(["1.5"] * 201) + "\n") * 3, "200"),
-        (far_cell, "beyond the limits"),
+        (far_cell, "XFD1048576"),
+        (lambda: "x" * 2_000_000, "Line 1 is over 1,000,000 characters"),
+        (lambda: CLEAN + "1.5," * 500_000, "Line 6 is over 1,000,000 characters"),
+        (lambda: CLEAN.replace("oak", "o" * 200_000), "Row 2 has a cell of over 131,072"),
+        (lambda: workbook([range(500)] * 3), "beyond the limits"),
+        (lambda: with_cell("S0", "B3", 1e18, "[h]:mm"), "Row 3 of sheet “S0” has an impossible date or duration"),
+        (lambda: xls_with_date(0), "Row 6 of sheet “S0” has an impossible date"),
         (expands_hugely, "unpacks to more"),
     ],
 )

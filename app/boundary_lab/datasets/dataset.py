@@ -9,6 +9,7 @@ import numpy as np
 
 from boundary_lab.datasets.source import Source, Truth
 from boundary_lab.datasets.table import Column, find_name
+from boundary_lab.datasets.texts import paced
 from boundary_lab.errors import Refusal, out_of_range, quoted
 from boundary_lab.ml.arrays import Array, Floats, Ints
 from boundary_lab.ml.fast.growing import Examples
@@ -57,8 +58,19 @@ class Dataset:
     train: Rows
     validation: Rows
     used: int  # of the table's own rows
-    notes: Sequence[str]
+    roles: Column | None  # the table's column that says which rows are held out
+    reading_notes: Sequence[str]  # for the author only: they may name what the picture does not use
+    picture_notes: Sequence[str]
     truth: Truth | None  # for generated rows that nobody has edited
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.reading_notes, *self.picture_notes]
+
+    @property
+    def has_own_validation(self) -> bool:
+        """Whether the data says which rows are held out, so that no share of them is."""
+        return self.source.validation is not None or self.roles is not None
 
     @property
     def n_classes(self) -> int:
@@ -143,18 +155,13 @@ class Dataset:
             "label": label.name,
             "features": self.names,
             "classes": classes,
-            "columns": [_describe(column) for column in table.columns],
+            "columns": [_describe(column) for column in paced(table.columns, 1)],
         }
 
 
 def _describe(column: Column) -> dict[str, Any]:
     if column.numbers is None:
-        return {
-            "name": column.name,
-            "kind": "category",
-            "distinct": len(column.values),
-            "missing": int((column.cells == "").sum()),
-        }
+        return {"name": column.name, "kind": "category", "distinct": column.n_values, "missing": column.n_missing}
     present = column.numbers[~np.isnan(column.numbers)]
     low, high = (float(present.min()), float(present.max())) if len(present) else (None, None)
-    return {"name": column.name, "kind": "number", "min": low, "max": high, "missing": len(column) - len(present)}
+    return {"name": column.name, "kind": "number", "min": low, "max": high, "missing": column.n_missing}

@@ -12,6 +12,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Rows
 from boundary_lab.datasets.packing import pack, unpack
 from boundary_lab.datasets.table import LONGEST_NAME
+from boundary_lab.datasets.texts import paced
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Bools
 from boundary_lab.settings.text import LARGEST_NUMBER
@@ -45,8 +46,11 @@ def apply_edits(
     features: Sequence[str],
     classes: Sequence[str],
     first_new_id: int,
-) -> tuple[Rows, Bools]:
-    """Every row keeps its role, and new rows train. A new row that lacks a feature in use is left out."""
+) -> tuple[Rows, Bools, Bools]:
+    """The rows, their roles, and the gaps of the new rows that lack a feature in use and are left out.
+
+    Every row keeps its role, and new rows train.
+    """
     if not classes and classes_drawn(edits):
         raise Refusal("edits gives points a class, but this label is a measurement.", "edits")
     added = sum(edit[0] == "add" for edit in edits)
@@ -55,7 +59,7 @@ def apply_edits(
     ids = np.concatenate([rows.ids, first_new_id + np.arange(added)])
     position = {row_id: i for i, row_id in enumerate(ids.tolist())}
     kept, next_new = np.ones(len(ids), bool), len(rows)
-    for action, *details in edits:
+    for action, *details in paced(edits, 100):
         if action == "add":
             row, next_new = next_new, next_new + 1
         elif (row := position.get(details.pop(0), -1)) < 0:
@@ -66,8 +70,9 @@ def apply_edits(
                 y[row] = classes.index(detail)
             else:
                 x[row] = [detail.get(name, value) for name, value in zip(features, x[row], strict=True)]
-    kept &= ~np.isnan(x).any(axis=1)
-    return Rows(x, y, ids)[kept], np.concatenate([validation, np.zeros(added, bool)])[kept]
+    gaps = np.isnan(x[len(rows) :]) & kept[len(rows) :, None]
+    kept[len(rows) :] &= ~gaps.any(axis=1)
+    return Rows(x, y, ids)[kept], np.concatenate([validation, np.zeros(added, bool)])[kept], gaps
 
 
 def _well_formed(edit: object) -> bool:

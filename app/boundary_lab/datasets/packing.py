@@ -2,7 +2,9 @@
 
 import base64
 import json
+import re
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 from boundary_lab.errors import Refusal
@@ -31,12 +33,12 @@ def unpack(text: str, setting: str) -> Any:
     raise Refusal(f"{setting} is damaged. Perhaps the link was cut short when it was copied.", setting)
 
 
-def parse_json(content: bytes) -> Any:
+def parse_json(content: bytes, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
     """Raises ValueError for anything that is not JSON which can be written out again."""
     try:
-        value = json.loads(content)
-        if b"\\ud" in content.lower():
-            json.dumps(value, ensure_ascii=False).encode()  # half of a surrogate pair is no text
+        value = json.loads(content, object_hook=object_hook)
+        if re.search(rb"\\u[dD]", content):
+            json.dumps(value, ensure_ascii=False, default=repr).encode()  # half of a surrogate pair is no text
     except RecursionError:
         raise ValueError("nested too deeply") from None
     return value

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +13,16 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.datasets.packing import VERSION, check_version, parse_json
-from boundary_lab.datasets.table import LONGEST_NAME, TEXT, Column, Table, check_size, distinct_names
+from boundary_lab.datasets.reading.numbers import unmistakable
+from boundary_lab.datasets.table import LONGEST_NAME, ROLES, Column, Table, check_bytes, check_size, distinct_names
+from boundary_lab.datasets.texts import Texts, paced
 from boundary_lab.errors import Refusal
-from boundary_lab.settings.text import LARGEST_NUMBER, written
+from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.settings.text import LARGEST_NUMBER
 
 SCENE = "boundary-lab scene"
 SCENE_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
-FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+FORMULA = re.compile(r"(\s*|'*)[=+\-@]|[\t\r]")
 PLAIN_NUMBER = re.compile(r"[-+]?\d+\.?\d*([eE][-+]?\d+)?")
 
 
@@ -29,16 +33,7 @@ class Scene:
 
 
 def table_as_json(table: Table, only: Sequence[str] | None = None) -> dict[str, Any]:
-    """Numbers are stored as numbers, so that no later change to the reader can alter them."""
-    columns = []
-    for column in table.columns:
-        if only is None or column.name in only:
-            stored: dict[str, Any] = {"name": column.name}
-            if column.numbers is not None:
-                stored["numbers"] = np.where(np.isnan(column.numbers), None, column.numbers).tolist()  # type: ignore[call-overload]
-            if not column.is_continuous:
-                stored["text"] = column.cells.tolist()
-            columns.append(stored)
+    columns = [_as_json(column) for column in table.columns if only is None or column.name in only]
     return {"name": table.name if only is None else "Shared table", "columns": columns}
 
 
@@ -51,7 +46,7 @@ def table_from_json(stored: Any, setting: str) -> Table:
             raise ValueError
         return Table(" ".join(stored["name"].split())[:LONGEST_NAME], columns)
     except Refusal as refusal:
-        raise Refusal(str(refusal), setting) from None
+        raise Refusal(str(refusal), refusal.setting and setting) from None  # a time limit blames no setting
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         raise Refusal(f"The saved table in {setting} is damaged.", setting) from None
 
@@ -61,14 +56,25 @@ def is_scene(content: bytes) -> bool:
 
 
 def write_scene(scene: Scene) -> str:
-    table = None if scene.table is None else table_as_json(scene.table)
-    stored = {"format": SCENE, "version": VERSION, "settings": dict(scene.settings), "table": table}
-    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
+    """A column at a time, so that one too large to be opened again is refused before it is all in memory."""
+    dumps = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+    table = None if scene.table is None else {"name": scene.table.name, "columns": []}
+    frame = dumps({"format": SCENE, "version": VERSION, "settings": dict(scene.settings), "table": table})
+    if scene.table is None:
+        return frame
+    columns, size = [], len(frame.encode())
+    for column in scene.table.columns:
+        columns.append(dumps(_as_json(column)))
+        size += len(columns[-1].encode()) + 1
+        check_bytes(size, "The scene")
+    return f"{frame.removesuffix(']}}')}{','.join(columns)}]}}}}"
 
 
 def read_scene(content: bytes, name: str) -> Scene:
     try:
-        stored = parse_json(content)
+        stored = parse_json(content, _packed)
+    except Refusal:  # from a checkpoint
+        raise
     except ValueError:
         stored = None
     match stored:
@@ -83,27 +89,54 @@ def read_scene(content: bytes, name: str) -> Scene:
 def as_csv(data: Dataset) -> str:
     """The rows on screen. The label comes last, so that the file opens as it was."""
     output = io.StringIO()
+    output.write("\ufeff")  # tells Excel that it is UTF-8
     writer = csv.writer(output)
     role = distinct_names([*data.names, data.label.name, "role"])[-1]
     writer.writerow(map(_inert, [role, *data.names, data.label.name]))
     names = [*(feature.values for feature in data.features), data.classes or None]
-    names = [None if values is None else [_inert(value) for value in values] for values in names]
-    for part, rows in (("train", data.train), ("validation", data.validation)):
-        for row in np.column_stack([rows.x, rows.y]).tolist():
-            cells = (written(v) if values is None else values[int(v)] for v, values in zip(row, names, strict=True))
-            writer.writerow([part, *cells])
-    return "\ufeff" + output.getvalue()  # the mark tells Excel that it is UTF-8
+    names = [None if values is None else [_inert(value) for value in paced(values)] for values in names]
+    for part, rows in zip(ROLES, (data.train, data.validation), strict=True):
+        for x, y in paced(zip(rows.x, rows.y.tolist(), strict=True), 50):
+            cells = zip([*x.tolist(), y], names, strict=True)
+            writer.writerow([part, *(unmistakable(v) if values is None else values[int(v)] for v, values in cells)])
+    return output.getvalue()
 
 
 def _inert(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """A leading apostrophe keeps a spreadsheet from running text as a formula. The reader drops it."""
     return f"'{text}" if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
-def _column(name: str, stored: Mapping[str, Any]) -> Column:
-    numbers = np.array(stored["numbers"], float) if "numbers" in stored else None
-    text = np.array(stored["text"], np.dtypes.StringDType(coerce=False)).astype(TEXT) if "text" in stored else None
-    shapes = {array.shape for array in (numbers, text) if array is not None}
-    if len(shapes) != 1 or len(shapes.pop()) != 1 or (numbers is not None and (np.abs(numbers) > LARGEST_NUMBER).any()):
+def _as_json(column: Column) -> dict[str, Any]:
+    """Numbers are stored as numbers, so that no later change to the reader can alter them."""
+    checkpoint()
+    stored: dict[str, Any] = {"name": column.name}
+    if column.numbers is not None:
+        stored["numbers"] = np.where(np.isnan(column.numbers), None, column.numbers).tolist()  # type: ignore[call-overload]
+    if not column.is_continuous:
+        stored["text"] = list(column.cells)
+    if column.withheld:
+        stored["withheld"] = list(column.withheld)
+    return stored
+
+
+def _packed(stored: dict[str, Any]) -> dict[str, Any]:
+    """Packs a column's lists as soon as they are parsed. What cannot be packed is left for `_column` to refuse."""
+    checkpoint()
+    with suppress(TypeError, ValueError, OverflowError):
+        if isinstance(stored.get("numbers"), list):
+            stored["numbers"] = np.array(stored["numbers"], float)
+        if isinstance(stored.get("text"), list):
+            stored["text"] = Texts(stored["text"])
+    return stored
+
+
+def _column(name: str, stored: dict[str, Any]) -> Column:
+    stored = _packed(dict(stored))
+    numbers, text, withheld = stored.get("numbers"), stored.get("text"), stored.get("withheld", [])
+    if numbers is not None and (numbers.ndim != 1 or (np.abs(numbers) > LARGEST_NUMBER).any()):
         raise ValueError
-    return Column(name, numbers, text)
+    (length,) = {len(cells) for cells in (numbers, text) if cells is not None}
+    if not isinstance(text, Texts | None) or not all(type(row) is int and 0 <= row < length for row in withheld):
+        raise ValueError
+    return Column(name, numbers, text, withheld=tuple(withheld))

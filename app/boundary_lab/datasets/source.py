@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from boundary_lab.datasets.generators import Generator
-from boundary_lab.datasets.table import TEXT, Column, Table
+from boundary_lab.datasets.table import Column, Table
+from boundary_lab.datasets.texts import Texts
 from boundary_lab.ml.arrays import Array, Floats, random_stream
 
 BAYES_SAMPLE = 20_000
@@ -65,10 +66,17 @@ class Source:
     classes: Sequence[str] = ()  # on offer for drawing, even with no rows
     limits: Sequence[tuple[float, float]] = ()  # of each column, where the rows alone do not say
 
+    @property
+    def has_validation_file(self) -> bool:
+        """Whether the validation rows are the user's, and not a generator's."""
+        return self.validation is not None and self.generator is None
+
 
 def generated_table(name: str, generator: Generator, x: Floats, y: Array) -> Table:
     columns = [Column(title, values + 0.0) for title, values in zip(generator.columns, x.T, strict=True)]
     if not generator.classes:
         return Table(name, [*columns, Column(generator.label, y)])
     numbers = y.astype(float) if generator.classes[0].isdigit() else None
-    return Table(name, [*columns, Column(generator.label, numbers, np.array(generator.classes, TEXT)[y])])
+    return Table(
+        name, [*columns, Column(generator.label, numbers, Texts(np.array(generator.classes, object)[y].tolist()))]
+    )

@@ -1,14 +1,18 @@
 """A table as it was read or generated, before a label and features are chosen."""
 
+import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
 
+from boundary_lab.datasets.texts import Texts, paced
 from boundary_lab.errors import Refusal, listed, quoted
-from boundary_lab.ml.arrays import Array, Floats, Ints
+from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.settings.shared import MOST_ROWS
 from boundary_lab.settings.text import number, written
 
@@ -17,7 +21,8 @@ MOST_CLASSES = 20
 MOST_BYTES = 50 * 2**20
 LONGEST_NAME = 200
 
-TEXT = np.dtypes.StringDType()
+ROLE = re.compile(r"role( \(\d+\))?")  # the count is there when the table has another column of that name
+ROLES = ("train", "validation")
 
 
 @dataclass(frozen=True)
@@ -26,38 +31,64 @@ class Column:
 
     name: str
     numbers: Floats | None = None  # NaN where missing
-    text: Array | None = None  # "" where missing
+    text: Texts | None = None  # "" where missing. A continuous column has none
     doubt: str = ""  # why its numbers might be misread. Such a column is refused if it is used
+    withheld: Sequence[int] = ()  # rows whose value was not shared. They are no gaps, but cannot be used
 
     @classmethod
     def of_text(cls, name: str, cells: Iterable[str]) -> Self:
-        return cls(name, text=np.array(list(cells), TEXT))
+        return cls(name, text=Texts(cells))
 
     def __len__(self) -> int:
         return len(self.cells if self.numbers is None else self.numbers)
 
-    @cached_property
-    def cells(self) -> Array:
+    # Nothing that grows with the rows is cached, so that `nbytes` stays true.
+    @property
+    def cells(self) -> Texts:
         if self.text is not None:
             return self.text
         assert self.numbers is not None
         distinct, which = np.unique(self.numbers, return_inverse=True)
-        return np.array(["" if np.isnan(value) else written(value) for value in distinct.tolist()], TEXT)[which]
+        spellings = ["" if value != value else written(value) for value in paced(distinct.tolist())]
+        return Texts(np.array(spellings, object)[which].tolist())
 
-    @cached_property
+    @property
     def values(self) -> list[str]:
         """The distinct cells, in class order."""
-        return in_class_order(set(self.cells.tolist()) - {""})
+        return in_class_order(set(self.cells) - {""})
+
+    @cached_property
+    def n_values(self) -> int:
+        return len(set(self.cells) - {""})
+
+    @cached_property
+    def n_missing(self) -> int:
+        missing = np.isnan(self.numbers) if self.numbers is not None else self.codes([""]) == 0
+        return int(np.delete(missing, list(self.withheld)).sum())
+
+    @property
+    def nbytes(self) -> int:
+        arrays = sum(part.nbytes for part in (self.numbers, self.text) if part is not None)
+        return arrays + 40 * len(self.withheld) + 4096  # the last is for its name and Python's own objects
 
     @cached_property
     def is_continuous(self) -> bool:
-        return self.numbers is not None and len(np.unique(self.numbers[~np.isnan(self.numbers)])) > MOST_CLASSES
+        if self.numbers is None:
+            return False
+        if self.withheld:  # too few values may be left to tell by
+            return self.text is None
+        present = self.numbers[~np.isnan(self.numbers)]
+        return any(len(np.unique(part)) > MOST_CLASSES for part in (present[:200], present))
+
+    @cached_property
+    def holds_roles(self) -> bool:
+        return bool(ROLE.fullmatch(self.name)) and self.numbers is None and set(self.cells) <= set(ROLES)
 
     @cached_property
     def is_row_id(self) -> bool:
         """Consecutive integers or texts, each once."""
         if self.numbers is None:
-            return len(self.values) == len(self) > 2
+            return self.n_values == len(self) > 2
         present = self.numbers[~np.isnan(self.numbers)]
         if len(present) < 2 or np.ptp(present) != len(present) - 1 or present[0] % 1:
             return False
@@ -66,7 +97,15 @@ class Column:
     def codes(self, values: Sequence[str]) -> Ints:
         """Each cell's position among `values`, or −1."""
         position = {value: i for i, value in enumerate(values)}
-        return np.array([position.get(cell, -1) for cell in self.cells.tolist()], np.intp)
+        return np.fromiter(map(position.get, self.cells, repeat(-1)), np.intp, len(self))
+
+    def holds(self, cell: str) -> bool:
+        if self.text is not None:
+            return cell in self.text
+        try:
+            return bool(np.any(self.numbers == number(cell.replace(",", "."))))
+        except ValueError:
+            return False
 
 
 @dataclass(frozen=True)
@@ -86,6 +125,11 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def nbytes(self) -> int:
+        words = [self.name, *self.notes, *self.sheets]
+        return sum(column.nbytes for column in self.columns) + sum(sys.getsizeof(text) + 8 for text in words)
 
     def column(self, name: str, setting: str | None = None) -> Column:
         return self.columns[find_name(name, self.names, setting, f"{self.name} has no column")]

@@ -22,8 +22,16 @@ class UserTable:
             return self.content
         last = self._last_read
         if last is None or last[0] != hints:
+            last = self._last_read = None  # so that two tables are never held at once
             last = self._last_read = hints, read_table(self.content, self.name, hints)
         return last[1]
+
+    @property
+    def nbytes(self) -> int:
+        """An upper estimate of the memory that it holds: the content, and the table last read from it."""
+        last = self._last_read
+        content = self.content.nbytes if isinstance(self.content, Table) else len(self.content)
+        return content + (last[1].nbytes if last else 0)
 
 
 def open_bytes(content: bytes, name: str) -> tuple[UserTable | None, State]:

@@ -158,7 +158,7 @@ def _validation_table(given: UserTable, training: Table, hints: Hints) -> Table:
     """Where it leaves room for doubt, it is read as the training table was."""
     hints = Hints(hints.header, "comma" if training.has_decimal_commas and hints.decimal == "auto" else hints.decimal)
     table = given.table(hints)
-    begins_with_data = all(name in column.values for name, column in zip(table.names, training.columns, strict=False))
+    begins_with_data = all(column.holds(name) for name, column in zip(table.names, training.columns, strict=False))
     return given.table(replace(hints, header="no")) if begins_with_data else table
 
 

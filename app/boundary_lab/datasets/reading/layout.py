@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -10,8 +11,10 @@ import numpy as np
 from boundary_lab.datasets.reading.cells import Grid
 from boundary_lab.datasets.reading.numbers import is_missing, is_number
 from boundary_lab.datasets.reading.shape import TOP, Shape
+from boundary_lab.datasets.table import Column
+from boundary_lab.datasets.texts import Texts
 from boundary_lab.errors import Refusal, quoted
-from boundary_lab.ml.arrays import Array, Bools, Ints
+from boundary_lab.ml.arrays import Bools, Ints
 
 Header = Literal["auto", "yes", "no"]
 
@@ -24,16 +27,19 @@ MOST_SKIPS_NAMED = 4
 @dataclass(frozen=True)
 class Layout:
     names: list[str] | None
-    columns: list[Array]
+    columns: list[Texts]
     lines: Ints
     notes: list[str]
 
 
 def find_table(whole: Grid, header: Header) -> Layout:
-    stop = _before_the_footer(whole)
-    grid = replace(whole, cells=whole.cells[:stop], lines=whole.lines[:stop], widths=whole.widths[:stop])
+    # In a saved CSV every row names its role, so nothing is left to guess.
+    all_data = header != "no" and _begins_with_roles(whole)
+    header = "yes" if all_data else header
+    stop = len(whole) if all_data else _before_the_footer(whole)
+    grid = whole.head(stop)
     shape = Shape(grid)
-    header_row, start = _find_header(shape, header)
+    header_row, start = (0, 1) if all_data else _find_header(shape, header)
     keep = np.arange(stop) >= start
     while stop > start + 1 and _is_a_remark(shape, stop - 1):
         stop -= 1
@@ -45,8 +51,8 @@ def find_table(whole: Grid, header: Header) -> Layout:
 
     names, width, notes = None, int(np.bincount(grid.widths[keep]).argmax()), []
     if header_row is not None:
-        names, named = grid.cells[header_row].tolist(), int(grid.widths[header_row])
-        if named == width - 1 and shape.dense[width - 1] and _are_row_names(grid.cells[keep, 0], grid.separator):
+        names, named = grid.row(header_row).tolist(), int(grid.widths[header_row])
+        if named == width - 1 and shape.dense[width - 1] and _are_row_names(grid.columns[0].take(keep), grid.separator):
             names = ["", *names[:-1]]
             notes.append("The header is one name short, so the first column was taken for row names.")
         elif named < width and grid.separator == " " and header == "auto":
@@ -66,13 +72,17 @@ def find_table(whole: Grid, header: Header) -> Layout:
     left_out = [name for name, kept in zip(names or [], used, strict=False) if name and not kept]
     notes += [f"{name} is empty, or stands apart from the table, and was left out." for name in left_out]
     names = names and [name for name, kept in zip(names, used, strict=True) if kept]
-    columns = [grid.cells[:, column][keep] for column in np.flatnonzero(used)]
+    columns = [grid.columns[column].take(keep) for column in np.flatnonzero(used)]
     return Layout(names, columns, grid.lines[keep], _skip_notes(whole, skipped) + notes)
+
+
+def _begins_with_roles(grid: Grid) -> bool:
+    return Column(grid.row(0)[0], text=grid.columns[0].take(np.arange(len(grid)) > 0)).holds_roles
 
 
 def _find_header(shape: Shape, header: Header) -> tuple[int | None, int]:
     """The header's row, if there is one, and the first row of data."""
-    top = range(min(len(shape.cells), TOP))
+    top = range(min(len(shape.grid), TOP))
     first_full = next((row for row in top if shape.is_full(row)), 0)
     if not shape.numeric.any():
         recurs = shape.recurs(first_full)
@@ -95,34 +105,38 @@ def _find_header(shape: Shape, header: Header) -> tuple[int | None, int]:
 
 def _before_the_footer(grid: Grid) -> int:
     """Where the data stops, and totals or notes begin."""
-    cells, total = grid.cells, len(grid.cells)
-    last_rows = range(max(2, total - TOP), total)
-    stop = next((row for row in last_rows if FOOTNOTE.match(next(filter(None, cells[row].tolist())))), total)
+    last_rows = range(max(2, len(grid) - TOP), len(grid))
+    stop = next((row for row in last_rows if FOOTNOTE.match(next(filter(None, grid.row(row)), ""))), len(grid))
     while stop > 2 and stop - 1 in last_rows:
-        texts = [(column, cell) for column, cell in enumerate(cells[stop - 1].tolist()) if cell and not is_number(cell)]
-        named = any(SUMMARY.fullmatch(cell) for _, cell in texts) and any(map(is_number, cells[stop - 1].tolist()))
-        if not (named or _adds_up(cells[:stop])) or any((cells[:, column] == cell).sum() > 1 for column, cell in texts):
+        cells = grid.row(stop - 1).tolist()
+        texts = [
+            (column, cell) for column, cell in zip(grid.columns, cells, strict=True) if cell and not is_number(cell)
+        ]
+        named = any(SUMMARY.fullmatch(cell) for _, cell in texts) and any(map(is_number, cells))
+        if not (named or _adds_up(grid, stop)) or any(column.repeats(cell) for column, cell in texts):
             break
         stop -= 1
     return stop
 
 
-def _adds_up(cells: Array) -> bool:
-    """Whether the last row has a blank where a name would be, and holds its columns' sums."""
-    if len(cells) < 5 or cells[-1, 0] or (cells[-4:-1, 0] == "").any():
+def _adds_up(grid: Grid, stop: int) -> bool:
+    """Whether the row before `stop` has a blank where a name would be, and holds its columns' sums."""
+    if stop < 5 or grid.filled[stop - 1, 0] or not grid.filled[stop - 4 : stop - 1, 0].all():
         return False
-    sums = cells[:, cells[-1] != ""].T.tolist()
-    columns = [[float(cell) for cell in column if PLAIN_NUMBER.fullmatch(cell)] for column in sums]
-    return all(len(column) > 3 and math.isclose(sum(column[:-1]), column[-1]) for column in columns) and any(
-        c[-1] for c in columns
-    )
+    sums = []
+    for column in np.flatnonzero(grid.filled[stop - 1]):
+        numbers = [float(cell) for cell in islice(grid.columns[column], stop) if PLAIN_NUMBER.fullmatch(cell)]
+        if len(numbers) <= 3 or not math.isclose(sum(numbers[:-1]), numbers[-1]):
+            return False
+        sums.append(numbers[-1])
+    return any(sums)
 
 
 def _is_a_remark(shape: Shape, row: int) -> bool:
     """A line of text under the table."""
     first = int(shape.filled[row].argmax())
-    text = shape.cells[row, first]
-    if row < len(shape.cells) - TOP or is_number(text) or is_missing(text) or any(shape.recurs(row)):
+    text = shape.grid.row(row)[first]
+    if row < len(shape.grid) - TOP or is_number(text) or is_missing(text) or any(shape.recurs(row)):
         return False
     if shape.numeric.any() and shape.after_gap(row) and not shape.numbers_in(row):
         return True
@@ -131,13 +145,13 @@ def _is_a_remark(shape: Shape, row: int) -> bool:
     return bool(shape.filled[row].sum() == 1 and shape.dense.sum() > 1 and first <= shape.dense.argmax())
 
 
-def _are_row_names(cells: Array, separator: str) -> bool:
+def _are_row_names(cells: Texts, separator: str) -> bool:
     """R leaves out the name of such a column. A number cut in two by its own comma must not pass for one."""
-    names = cells.tolist()
+    names = list(cells)
     if len(set(names)) < len(names):
         return False
     if not all(name.isascii() and name.isdigit() for name in names):
-        return not any(map(is_number, names))
+        return not any(map(is_number, cells))
     return separator != "," or set(map(int, names)) == set(range(1, len(names) + 1))
 
 
@@ -163,7 +177,7 @@ def _check_widths(grid: Grid, keep: Bools, filled: Bools, width: int) -> None:
 
 def _skip_notes(grid: Grid, rows: list[int]) -> list[str]:
     notes = [
-        f"Row {grid.lines[row]} is not data and was skipped: {quoted(' '.join(grid.cells[row].tolist()[:12]))}."
+        f"Row {grid.lines[row]} is not data and was skipped: {quoted(' '.join(grid.row(row)[:12]))}."
         for row in rows[:MOST_SKIPS_NAMED]
     ]
     return notes + [f"{len(rows) - MOST_SKIPS_NAMED} more such rows were skipped."] * (len(rows) > MOST_SKIPS_NAMED)

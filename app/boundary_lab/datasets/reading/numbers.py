@@ -5,15 +5,17 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from boundary_lab.datasets.table import Column
+from boundary_lab.datasets.texts import END, Texts, paced
 from boundary_lab.errors import quoted
-from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
+from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.settings.text import LARGEST_NUMBER, written
 
+T = TypeVar("T")
 Mark = Literal[".", ","]
 
 MISSING = {"", "?", "na", "n/a", "nan", "null", "inf", "-inf", "+inf", "infinity", "-infinity", "<na>"}
@@ -60,38 +62,39 @@ def is_number(cell: str) -> bool:
     return found is not None and not (found["unit"] or "").isalpha()
 
 
-def mostly_numbers(cells: Array) -> bool:
-    sample = [cell for cell in _sample(cells[cells != ""]) if cell.lower() not in MISSING | FILLERS]
+def mostly_numbers(cells: list[str]) -> bool:
+    sample = [cell for cell in _sample(list(filter(None, cells))) if cell.lower() not in MISSING | FILLERS]
     return 2 * sum(_match(cell) is not None for cell in sample) > len(sample)
 
 
-def marks_in(cells: Array, separator: str) -> set[Mark]:
+def marks_in(cells: list[str], separator: str) -> set[Mark]:
     """The decimal marks that a column's numbers leave no doubt about."""
-    marked = (cell for cell in chain(_sample(cells), cells.flat) if "," in cell or "." in cell)
+    if not any(map("".join(cells).__contains__, ",.")):
+        return set()
+    marked = (cell for cell in chain(_sample(cells), cells) if "," in cell or "." in cell)
     digits = [found["digits"] for cell in islice(marked, SAMPLE) if (found := _match(cell))]
     return {mark for text in digits if (mark := _own_mark(text, separator))}
 
 
-def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Column, list[str]]:
+def read_column(name: str, cells: list[str], lines: Ints, spelling: Spelling) -> tuple[Column, list[str]]:
     """A column that is mostly numbers, with notes on whatever needed a decision."""
     mark, doubt, notes = _choose_mark(name, cells, lines, spelling)
     numbers = _plain_numbers(cells, mark, spelling.separator)
     if numbers is not None:
         return _column(name, numbers, cells, np.isnan(numbers), doubt, spelling), notes
-    spellings = cells.tolist()
-    matches = {cell: _match(cell) for cell in set(spellings)}
-    units = Counter(_unit(found) for cell in spellings if (found := matches[cell]))
+    matches = {cell: _match(cell) for cell in paced(dict.fromkeys(cells))}
+    units = Counter(_unit(found) for cell in paced(cells) if (found := matches[cell]))
     unit = units.most_common(1)[0][0] if units else ""
-    value = {cell: _value(found, unit, mark, spelling.separator) for cell, found in matches.items()}
-    numbers = np.array([value[cell] for cell in spellings])
-    missing = _among(spellings, MISSING)
+    value = {cell: _value(found, unit, mark, spelling.separator) for cell, found in paced(matches.items())}
+    numbers = np.array([value[cell] for cell in paced(cells)])
+    missing = _among(cells, MISSING)
     odd = np.isnan(numbers) & ~missing
-    slips, good = np.flatnonzero(odd & ~_among(spellings, FILLERS)), int(np.isfinite(numbers).sum())
+    slips, good = np.flatnonzero(odd & ~_among(cells, FILLERS)), int(np.isfinite(numbers).sum())
     shown = slips if len(slips) else np.flatnonzero(odd)
     where = ", ".join(f"row {lines[row]} has {quoted(cells[row])}" for row in shown[:3])
     where += f", and so on for {len(shown)} rows" if len(shown) > 3 else ""
     if len(slips) > max(1, good // 10) or good < max(1, 2 * len(slips)):
-        return Column(name, text=cells), [f"{name} was read as text, not numbers: {where}."] if where else []
+        return Column.of_text(name, cells), [f"{name} was read as text, not numbers: {where}."] if where else []
     notes += [f"In {name}, {where}: that is not a number."] if where else []
     notes += [f"{name} was read without its {quoted(unit)}."] if unit else []
     spaced = next((cell for cell, found in matches.items() if found and " " in found["digits"]), None)
@@ -99,22 +102,26 @@ def read_column(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tup
     return _column(name, numbers, cells, missing, doubt, spelling), notes
 
 
-def _column(name: str, numbers: Floats, cells: Array, missing: Bools, doubt: str, spelling: Spelling) -> Column:
-    cells[missing] = ""
-    column = Column(name, numbers, cells, doubt)
-    if spelling.separator == "" and not column.is_continuous:  # classes must not show what `unmistakable` added
-        cells[:] = [re.sub(r"(?<=\.\d{3})0$", "", cell) for cell in cells.tolist()]
-    return column
+def _column(name: str, numbers: Floats, cells: list[str], missing: Bools, doubt: str, spelling: Spelling) -> Column:
+    column = Column(name, numbers, None, doubt)
+    if column.is_continuous:
+        return column
+    for row in np.flatnonzero(missing).tolist():
+        cells[row] = ""
+    if spelling.separator == "":  # classes must not show what `unmistakable` added
+        plain = {cell: re.sub(r"(?<=\.\d{3})0$", "", cell) for cell in set(cells)}
+        cells = [plain[cell] for cell in cells]
+    return Column(name, numbers, Texts(cells), doubt)
 
 
-def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tuple[Mark, str, list[str]]:
+def _choose_mark(name: str, cells: list[str], lines: Ints, spelling: Spelling) -> tuple[Mark, str, list[str]]:
     """The decimal mark for the numbers that could be read either way: by the column, then by the file."""
     if spelling.forced:
         return spelling.forced, "", []
     own = marks_in(cells, spelling.separator)
-    if len(own) == 1 and (own == {"."} or not (np.strings.find(cells, ".") >= 0).any()):
+    if len(own) == 1 and (own == {"."} or "." not in "".join(cells)):
         return own.pop(), "", []
-    grouped = np.flatnonzero((np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0))
+    grouped = [row for row, cell in enumerate(cells) if "," in cell or "." in cell]
     unclear = {
         row: found["digits"]
         for row in _sample(grouped)
@@ -138,23 +145,21 @@ def _choose_mark(name: str, cells: Array, lines: Ints, spelling: Spelling) -> tu
     return ".", message, [message]
 
 
-def _like_thousands(cells: Array) -> bool:
+def _like_thousands(cells: list[str]) -> bool:
     sample = [cell for cell in _sample(cells) if is_number(cell)]
     hundreds = any(len(cell) == 3 and cell.isdigit() for cell in sample)
     return hundreds or all(cell.endswith("0") for cell in sample if "." in cell)
 
 
-def _plain_numbers(cells: Array, mark: Mark, separator: str) -> Floats | None:
+def _plain_numbers(cells: list[str], mark: Mark, separator: str) -> Floats | None:
     """The quick way, for a column that needs no more than its decimal mark changed."""
-    joined = "\0".join(cells.tolist())  # one long string is searched and replaced far faster than many short ones
+    joined = END.join(cells)  # one long string is searched and replaced far faster than many short ones
     if "_" in joined or (mark == "," and "." in joined):
         return None
-    spellings = (joined.replace(",", ".") if mark == "," or separator == ";" else joined).split("\0")
+    spellings = joined.replace(",", ".").split(END) if mark == "," or separator == ";" else cells
     try:
         numbers = np.array([np.nan if cell in ("", "?", "NA") else float(cell) for cell in spellings])
     except ValueError:
-        return None
-    if len(numbers) != len(cells):
         return None
     numbers[np.isinf(numbers)] = np.nan
     return None if (np.abs(numbers) > LARGEST_NUMBER).any() or np.isnan(numbers).all() else numbers + 0.0
@@ -191,9 +196,9 @@ def _value(found: re.Match[str] | None, unit: str, mark: Mark, separator: str) -
 
 
 def _among(spellings: list[str], words: set[str]) -> Bools:
-    hits = {cell for cell in set(spellings) if cell.lower() in words}
+    hits = {cell for cell in paced(set(spellings)) if cell.lower() in words}
     return np.array([cell in hits for cell in spellings])
 
 
-def _sample(items: Array) -> list[Any]:
-    return list(items[:: max(1, len(items) // SAMPLE)].tolist())
+def _sample(items: list[T]) -> list[T]:
+    return items[:: max(1, len(items) // SAMPLE)]

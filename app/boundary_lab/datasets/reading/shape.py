@@ -6,7 +6,9 @@ import numpy as np
 
 from boundary_lab.datasets.reading.cells import Grid
 from boundary_lab.datasets.reading.numbers import FILLERS, is_missing, is_number, mostly_numbers
+from boundary_lab.datasets.texts import paced
 from boundary_lab.ml.arrays import Bools
+from boundary_lab.ml.cancellation import checkpoint
 
 TOP = 40  # titles and footers are looked for in this many rows
 UNIT = re.compile(r"[(\[].*[)\]]|[mckµn]?[mgls]|%|°?[CFK]|h|min|years?|days?|in|ft|lbs?|[$€£]|USD|EUR|\w+/\w+")
@@ -14,14 +16,13 @@ UNIT = re.compile(r"[(\[].*[)\]]|[mckµn]?[mgls]|%|°?[CFK]|h|min|years?|days?|i
 
 class Shape:
     def __init__(self, grid: Grid) -> None:
-        self.grid, self.cells = grid, grid.cells
-        self.filled: Bools = self.cells != ""
-        lower = slice(min(len(self.cells) // 2, TOP), None)
-        self.dense: Bools = self.filled[lower].mean(axis=0) >= 0.5
-        sample = self.cells[lower][:: max(1, len(self.cells) // 400)]
-        self.numeric = np.array([mostly_numbers(column) for column in sample.T])
-        self._numbers = [cell for cell in sample[:, self.numeric].ravel().tolist() if is_number(cell)]
-        self._repeating = [len(set(column.tolist())) < len(column) for column in sample.T]
+        self.grid, self.filled = grid, grid.filled
+        lower = min(len(grid) // 2, TOP)
+        self.dense: Bools = self.filled[lower:].mean(axis=0) >= 0.5
+        sample = np.array([grid.row(row) for row in range(lower, len(grid), max(1, len(grid) // 400))])
+        self.numeric = np.array([mostly_numbers(column) for column in paced(sample.T.tolist(), 10)])
+        self._numbers = [cell for cell in paced(sample[:, self.numeric].flat) if is_number(cell)]
+        self._repeating = [len(set(column)) < len(column) for column in sample.T.tolist()]
 
     def is_full(self, row: int) -> bool:
         """As wide as the data, allowing for an index column without a name."""
@@ -32,7 +33,7 @@ class Shape:
 
     def is_record(self, row: int) -> bool:
         """A complete row of data, and not a line such as "Rows, 344" in a block of details."""
-        details_end = next((r for r in range(row + 1, min(row + 10, len(self.cells))) if self.after_gap(r)), None)
+        details_end = next((r for r in range(row + 1, min(row + 10, len(self.grid))) if self.after_gap(r)), None)
         if details_end and self.filled[row].sum() <= 2 and self.names_columns(details_end):
             return False
         too_wide = self.grid.separator == " " and not self.is_full(row)
@@ -42,19 +43,20 @@ class Shape:
         return bool(row and self.grid.lines[row] > self.grid.lines[row - 1] + 1)
 
     def numbers_in(self, row: int) -> list[str]:
-        return [cell for cell in self.cells[row, self.numeric].tolist() if is_number(cell)]
+        return [cell for cell in self.grid.row(row)[self.numeric].tolist() if is_number(cell)]
 
     def words_in(self, row: int) -> list[str]:
         """A row's cells that are text where the table has numbers."""
-        cells = self.cells[row, self.numeric].tolist()
+        cells = self.grid.row(row)[self.numeric].tolist()
         return [cell for cell in cells if not (is_missing(cell) or cell in FILLERS or is_number(cell))]
 
     def recurs(self, row: int) -> list[bool]:
         """For each of a row's texts, whether it comes up again in its column, as a category does."""
-        columns = np.flatnonzero(self.filled[row] & ~self.numeric)
-        return [int((self.cells[:, column] == self.cells[row, column]).sum()) > 1 for column in columns]
+        cells, columns = self.grid.row(row), np.flatnonzero(self.filled[row] & ~self.numeric)
+        return [self.grid.columns[column].repeats(cells[column]) for column in columns]
 
     def names_columns(self, row: int) -> bool:
+        checkpoint()
         words, numbers = self.words_in(row), self.numbers_in(row)
         wide = 2 * self.filled[row].sum() > self.dense.sum() or (
             self.dense.sum() == 2 and bool(words) and not self.filled[row, 0]
@@ -64,7 +66,7 @@ class Shape:
         if re.search(r"\d", "".join([*words, *numbers])) and any(self.recurs(row)) and not self.is_repeated(row):
             return False  # a row of some class, with slips or units in its numbers
         if not numbers:
-            return bool(words) and (bool(self._numbers) or not mostly_numbers(np.array(words)))
+            return bool(words) and (bool(self._numbers) or not mostly_numbers(words))
         if (
             row
             and not self.numbers_in(row - 1)
@@ -88,7 +90,7 @@ class Shape:
             return bool(len(texts) or words >= len(values) or counted or unlike)
         other_lengths = 2 * sum(len(cell) != 4 for cell in self._numbers) > len(self._numbers)
         unnamed_index = counted and not self.filled[row, 0]
-        return len(self.cells) > 3 and bool(
+        return len(self.grid) > 3 and bool(
             unnamed_index or (unlike and (counted or lone_class)) or (years and other_lengths)
         )
 
@@ -97,12 +99,11 @@ class Shape:
         return not self.numbers_in(row) and len(self.copies(row)) > 1 and bool(self._numbers)
 
     def copies(self, row: int) -> list[int]:
-        column = int(self.filled[row].argmax())
-        suspects = np.flatnonzero(self.cells[:, column] == self.cells[row, column])
-        return list(suspects[(self.cells[suspects] == self.cells[row]).all(axis=1)].tolist())
+        sought = self.grid.rows[row]
+        return [number for number, other in enumerate(self.grid.rows) if other == sought]
 
     def header_rank(self, row: int) -> tuple[int, bool, int]:
         """Group names and units lose to the real header, and of equals, a title stands above it."""
         words = self.words_in(row)
         units = bool(words) and all(UNIT.fullmatch(word) for word in words)
-        return len(set(self.cells[row, self.dense].tolist()) - {""}), not units, row
+        return len(set(self.grid.row(row)[self.dense].tolist()) - {""}), not units, row

@@ -11,10 +11,10 @@ from boundary_lab.datasets.reading.layout import Header, find_table
 from boundary_lab.datasets.reading.numbers import Mark, Spelling, marks_in, mostly_numbers, read_column, unmistakable
 from boundary_lab.datasets.reading.text import grid_of_text
 from boundary_lab.datasets.reading.workbook import grid_of_workbook, is_workbook
-from boundary_lab.datasets.table import TEXT, Column, Table, check_bytes, check_size, distinct_names
+from boundary_lab.datasets.table import Column, Table, check_bytes, check_size, distinct_names
+from boundary_lab.datasets.texts import Texts, paced
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.arrays import Array, Ints
-from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.settings.text import LARGEST_NUMBER
 
 MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
@@ -32,16 +32,21 @@ class Hints:
 
 def read_table(content: bytes, name: str, hints: Hints) -> Table:
     check_bytes(len(content), name)
-    grid = grid_of_workbook(content, name, hints.sheet) if is_workbook(content) else grid_of_text(content, name)
-    return table_of_grid(grid, name, hints.header, MARKS.get(hints.decimal))
+    return table_of_grid(
+        grid_of_workbook(content, name, hints.sheet) if is_workbook(content) else grid_of_text(content, name),
+        name,
+        hints.header,
+        MARKS.get(hints.decimal),
+    )
 
 
 def table_of_grid(grid: Grid, name: str, header: Header, mark: Mark | None = None) -> Table:
     layout = find_table(grid, header)
     names, cells, notes = (layout.names or [""] * len(layout.columns), layout.columns, [*grid.notes, *layout.notes])
     separator, sheets = grid.separator, grid.sheets
+    del grid  # to make room for the numbers
     if layout.names and len(names) > 2 and UNNAMED.fullmatch(names[0]) and _is_index(cells[0]):
-        names, cells = names[1:], cells[1:]
+        del names[0], cells[0]
         notes.append("The unnamed first column only numbers the rows, and was left out.")
     check_size(len(layout.lines), len(cells))
     columns, more_notes, marks = _typed(distinct_names(names), cells, layout.lines, separator, mark)
@@ -61,12 +66,12 @@ def table_of(data: Any, name: str) -> Table:
         raise Refusal(f"{name} needs columns of one length, with a row or more: it has {sorted(lengths)}.", "data")
     check_size(max(lengths), len(given))
     columns, notes = [], []
-    for title, (_, values) in zip(distinct_names(title for title, _ in given), given, strict=True):
+    for title, (_, values) in paced(zip(distinct_names(title for title, _ in given), given, strict=True), 1):
         if values.dtype.kind in "iuf":
             numbers = values.astype(float)
             columns.append(Column(title, np.where(np.abs(numbers) <= LARGEST_NUMBER, numbers + 0.0, np.nan)))
         else:
-            cells = np.array([_spelled(value) for value in values], TEXT)
+            cells = Texts(map(_spelled, paced(values)))
             typed, more_notes, _ = _typed([title], [cells], np.arange(1, len(cells) + 1), "", None)
             columns += typed
             notes += more_notes
@@ -95,21 +100,20 @@ def _spelled(value: object) -> str:
     return unmistakable(value) if isinstance(value, float) else str(value).strip()
 
 
-def _is_index(cells: Array) -> bool:
-    return bool(np.strings.isdigit(cells).all()) and len(set(cells.tolist())) == len(cells)
+def _is_index(cells: Texts) -> bool:
+    return all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)
 
 
 def _typed(
-    names: list[str], cells: list[Array], lines: Ints, separator: str, forced: Mark | None
+    names: list[str], cells: list[Texts], lines: Ints, separator: str, forced: Mark | None
 ) -> tuple[list[Column], list[str], frozenset[Mark]]:
-    """The columns, notes on them, and the decimal marks that they leave no doubt about."""
-    numeric = [mostly_numbers(column) for column in cells]
-    seen = [marks_in(column, separator) for column, numbers in zip(cells, numeric, strict=True) if numbers]
-    spelling = Spelling(separator, forced, frozenset().union(*seen))
+    """The columns, notes on them, and the decimal marks that they leave no doubt about. Uses up `cells`."""
+    marks = [marks_in(column, separator) if mostly_numbers(column) else None for column in map(list, cells)]
+    spelling = Spelling(separator, forced, frozenset().union(*filter(None, marks)))
     columns, notes = [], []
-    for name, column, numbers in zip(names, cells, numeric, strict=True):
-        checkpoint()
-        typed, more_notes = read_column(name, column, lines, spelling) if numbers else (Column(name, text=column), [])
+    for name, own in zip(names, marks, strict=True):
+        text = cells.pop(0)
+        typed, more = (Column(name, text=text), []) if own is None else read_column(name, list(text), lines, spelling)
         columns.append(typed)
-        notes += more_notes
+        notes += more
     return columns, notes, spelling.seen
