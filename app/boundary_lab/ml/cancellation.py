@@ -1,15 +1,11 @@
-"""Long computations: shared among cores, and called off when whoever asked for them says so."""
+"""Long computations are paused, or called off, when whoever asked for them says so."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
-
-CORES = min(4, os.cpu_count() or 1)  # more would only queue for the interpreter
 
 _watcher: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
 
@@ -29,11 +25,8 @@ def checkpoint() -> None:
     _watcher.get()()
 
 
-def side_by_side(work: Callable[[T], None], parts: Sequence[T]) -> None:
-    """Do independent parts on several threads. NumPy lets go of the interpreter while it sorts and adds."""
-    if len(parts) == 1:
-        return work(parts[0])
-    context = copy_context()
-    with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda part: context.copy().run(work, part), parts))
-    return None
+def checked(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a checkpoint before each."""
+    for item in items:
+        checkpoint()
+        yield item

@@ -3,6 +3,7 @@
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, canonical_order, random_stream
+from boundary_lab.ml.cancellation import checked, checkpoint
 
 
 def hold_out(x: Floats, y: Ints, share: float, seed: int) -> Bools:
@@ -28,7 +29,7 @@ def fewest_mistakes(mistakes: Array, *, simplest_last: bool) -> int:
 
 def confusion(truth: Ints, predicted: Ints, n_classes: int) -> Ints:
     """Counts as (frames, true class, predicted class), from predictions as (frames, rows)."""
-    cells = [np.bincount(truth * n_classes + frame, minlength=n_classes**2) for frame in predicted]
+    cells = [np.bincount(truth * n_classes + frame, minlength=n_classes**2) for frame in checked(predicted)]
     return np.array(cells).reshape(-1, n_classes, n_classes)
 
 
@@ -44,6 +45,7 @@ def _whichever_feature_is_first(x: Floats, y: Ints) -> Ints:
         return np.arange(len(y))
 
     def fingerprint(column: Floats) -> tuple[bytes, bytes]:
+        checkpoint()
         return y[np.lexsort((y, column))].astype(np.int32).tobytes(), np.sort(column).astype(">f8").tobytes()
 
     return canonical_order(np.column_stack(sorted(x.T, key=fingerprint)), y)

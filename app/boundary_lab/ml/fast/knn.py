@@ -1,19 +1,18 @@
 """k-nearest neighbours: find the k training points nearest to a query, and let them vote."""
 
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order
-from boundary_lab.ml.cancellation import CORES, checkpoint, side_by_side
+from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.distance import Columns, Metric, MetricName, Scale
 from boundary_lab.ml.fast.neighbours import BLOCK, Neighbours, Search
+from boundary_lab.ml.fast.regions import Regions, regions_of
 from boundary_lab.ml.fast.voting import Ties, Vote, Weights, first_leader, leaders, vote, weigh
+from boundary_lab.ml.parallel import MOST_THREADS, side_by_side
 
 BATCH = 2_000_000  # neighbours held in memory at once
-TILE = 100  # cells along the side of a part of the grid that votes together
-SHARE_STEP = 4  # the winner's share is kept for every fourth cell
 FEW_ROWS = 250  # up to here, ordering every row is as cheap as weighing every row
 
 
@@ -24,12 +23,6 @@ class KnnRules:
     weights: Weights = "uniform"
     bandwidth: float = 1.0
     ties: Ties = "nearest"
-
-
-@dataclass(frozen=True)
-class Regions:
-    winner: Ints  # (ks, height, width)
-    share: Floats  # the winner's share of the vote, on a coarser grid
 
 
 class Knn:
@@ -54,7 +47,7 @@ class Knn:
         distinct, copies = _distinct_rows(queries)
         winner = np.empty((len(ks), len(distinct)), np.uint8)
         tied = np.empty(winner.shape, bool)
-        size = max(1, BATCH // max(self.depth(ks), len(ks) * self.n_classes // 2, 1) // CORES)
+        size = max(1, BATCH // max(self.depth(ks), len(ks) * self.n_classes // 2, 1) // MOST_THREADS)
 
         def fill(start: int) -> None:
             result = self.vote(distinct[start : start + size], ks)
@@ -65,7 +58,7 @@ class Knn:
 
     def vote(self, queries: Floats, ks: Ints, found: Neighbours | None = None) -> Vote:
         """The whole tally, for a few queries. `found` saves the search, if it goes `depth(ks)` deep."""
-        ordered = self._ordered(ks)
+        ordered = self.ordered(ks)
         votes = []
         if len(ordered):
             found = found or self.nearest(queries, int(ordered[-1]))
@@ -76,7 +69,7 @@ class Knn:
                 result.tied[other.winner != result.winner] = True
             votes.append(result)
         if len(ordered) < len(ks):
-            votes.append(self._everyone(list(queries.T)))
+            votes.append(self.everyone(list(queries.T)))
         return Vote(
             np.concatenate([part.tally for part in votes]),
             np.concatenate([part.winner for part in votes]),
@@ -85,57 +78,12 @@ class Knn:
 
     def depth(self, ks: Ints) -> int:
         """How many neighbours must be put in order to answer for `ks`."""
-        return int(self._ordered(ks).max(initial=0))
+        return int(self.ordered(ks).max(initial=0))
 
     def regions(self, grid: Columns, ks: Ints) -> Regions:
-        """Predictions on a grid: a row of x values, a column of y values, and one value a further feature."""
-        height, width = grid[1].shape[0] if len(grid) > 1 else 1, grid[0].shape[1]
-        winner = np.empty((len(ks), height, width), np.uint8)
-        share = np.empty(winner[:, ::SHARE_STEP, ::SHARE_STEP].shape, np.float32)
-        search, rest = self._on_slice(grid)
-        ordered = self._ordered(ks)
-        side = TILE if self.depth(ks) * TILE**2 <= 2 * BATCH else 5 * SHARE_STEP
+        return regions_of(self, grid, ks)
 
-        def fill(corner: tuple[int, int]) -> None:
-            top, left = corner
-            rows, cells = slice(top, top + side), slice(left, left + side)
-            tile = [grid[0][:, cells], *(column[rows] for column in grid[1:2]), *grid[2:]]
-            shape = winner[0, rows, cells].shape
-            parts = []
-            if len(ordered):
-                placed = self.metric.place(tile)
-                placed = placed if rest is None else [*placed[:rest], np.zeros((1, 1))]
-                parts.append((slice(len(ordered)), self._tile_vote(search, placed, shape, ordered)))
-            if len(ordered) < len(ks):
-                spots = [np.broadcast_to(column, shape).ravel() for column in tile]
-                parts.append((slice(-1, None), self._everyone(spots)))
-            for frames, result in parts:
-                winner[frames, rows, cells] = result.winner.reshape(-1, *shape)
-                tally = result.tally.reshape(-1, self.n_classes, *shape)[..., ::SHARE_STEP, ::SHARE_STEP].copy()
-                coarse = share[frames, top // SHARE_STEP :, left // SHARE_STEP :]
-                coarse[:, : tally.shape[2], : tally.shape[3]] = tally.max(axis=1) / tally.sum(axis=1)
-
-        side_by_side(fill, list(product(range(0, height, side), range(0, width, side))))
-        return Regions(winner, share)
-
-    def _tile_vote(self, search: Search, placed: Columns, shape: tuple[int, ...], ks: Ints) -> Vote:
-        k = int(ks[-1])
-        labels, distance = search.nearest_on_grid(placed, k, measure=self.rules.weights != "uniform")
-        # A feature that never varies leaves the tile one cell thick.
-        labels = np.broadcast_to(labels, (k, *shape)).reshape(k, -1)
-        weight = None if distance is None else np.broadcast_to(self.weigh(distance), (k, *shape)).reshape(k, -1)
-        return vote(labels, weight, ks, self.n_classes, self.rules.ties)
-
-    def _on_slice(self, grid: Columns) -> tuple[Search, int | None]:
-        """Fold the features that the plane holds fixed into one: each point's distance from the plane."""
-        shown = int(self.metric.varies[:2].sum())
-        if self.rules.metric == "cosine" or not self.metric.varies[2:].any():
-            return self.search, None
-        points = self.search.points
-        away = self.metric.length(self.metric.separation(self.metric.place(grid)[shown:], list(points[shown:])))
-        return replace(self.search, points=np.vstack([points[:shown], away.reshape(1, -1)])), shown
-
-    def _ordered(self, ks: Ints) -> Ints:
+    def ordered(self, ks: Ints) -> Ints:
         """The values of k that need neighbours in order. When every row votes, order is beside the point."""
         if self.rules.weights != "uniform" and len(self.y) <= FEW_ROWS:
             return ks
@@ -144,7 +92,7 @@ class Knn:
     def _weight(self, distance: Floats) -> Floats | None:
         return None if self.rules.weights == "uniform" else self.weigh(distance)
 
-    def _everyone(self, columns: Columns) -> Vote:
+    def everyone(self, columns: Columns) -> Vote:
         """The vote at k = n."""
         count = len(columns[0])
         if self.rules.weights == "uniform":

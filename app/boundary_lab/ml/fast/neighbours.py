@@ -97,7 +97,7 @@ class Search:
         keys = self.metric.separation(tile, list(self.points[:, near]))
         bits = keys.view(np.int64)
         bits &= _kept_bits(near)
-        bits |= np.arange(len(near)) << LABEL_BITS | self.labels[near]
+        bits |= np.arange(len(near), dtype=np.int64) << LABEL_BITS | self.labels[near]
         bits.sort()  # floats that are not negative sort as their bits do
         return keys
 
@@ -130,6 +130,7 @@ class Search:
         most_slack = float(slack.max(initial=0))
         # Boxes rule little out in many dimensions, where one large matrix product does better.
         fewest = 24 if len(placed) <= 6 else max(24, 16 * BLOCK // len(self.labels))
+        fewest = min(fewest, max(1, 2 * BLOCK // k))
         while boxes:
             checkpoint()
             box, near = boxes.pop()
@@ -187,7 +188,7 @@ def _in_order(index: Ints, length: Floats, slack: Floats) -> tuple[Ints, Floats,
     farther = np.diff(length, prepend=-np.inf) > slack[:, None] + RELATIVE_SLACK * length
     if farther.all():
         return index, length, None
-    rank = np.cumsum(farther, axis=1)
+    rank = np.cumsum(farther, axis=1, dtype=np.int64)
     shared_length = np.maximum.accumulate(length * farther, axis=1)
     return np.sort(rank << 32 | index) & 0xFFFFFFFF, shared_length, rank
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checked, checkpoint
 
 Weights = Literal["uniform", "inverse", "gaussian"]
 Ties = Literal["nearest", "first"]
@@ -43,6 +44,7 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
     running = np.zeros(tally.shape[1:], kind)
     every_query = np.arange(labels.shape[1])
     for frame, (start, stop) in enumerate(zip([0, *ks[:-1]], ks, strict=True)):
+        checkpoint()
         if weight is None and stop - start <= 8:
             for neighbour in labels[start:stop]:
                 running += (neighbour == classes).view(np.uint8)
@@ -56,7 +58,7 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
     tied = leading.sum(axis=1, dtype=np.uint8) > 1
     if ties == "nearest" and tied.any():
         at_k, query = np.nonzero(tied)
-        for neighbour in labels:
+        for neighbour in checked(labels):
             label = neighbour[query]
             settled = leading[at_k, label, query]
             winner[at_k[settled], query[settled]] = label[settled]
