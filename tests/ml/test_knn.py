@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
+from boundary_lab.ml import knn as plain
 from boundary_lab.ml.fast.knn import Knn, KnnRules
 from tests.support import slow
 
@@ -50,7 +51,21 @@ def test_ties_follow_the_rules_exactly(seed, metric, ties, offset):
     x, queries = (np.round(offset + random.integers(5, size=(n, features)) / 10, 1) for n in (rows, 6))
     y, ks = random.integers(3, size=rows), np.unique([1, *random.integers(1, rows + 1, size=3), rows])
     predicted, _ = Knn(x, y, 3, KnnRules(metric, ties=ties)).predict(queries, ks)
-    assert predicted.tolist() == [[slow.knn(x, y, query, k, metric, ties) for query in queries] for k in ks]
+    # A feature that never varies adds no distance.
+    varies = np.ptp(x, axis=0) > 0
+    examples, spots = slow.examples(x * varies, y), [[*map(slow.exact, query)] for query in queries * varies]
+    distance = getattr(plain, metric)
+    assert predicted.tolist() == [[plain.predict(examples, spot, k, distance, ties=ties) for spot in spots] for k in ks]
+
+
+@pytest.mark.parametrize("metric", METRICS[:3])
+@pytest.mark.parametrize(("weight", "weights"), [(None, "uniform"), (lambda d: 1 / d, "distance")])
+def test_the_plain_vote_is_scikit_learns(metric, weight, weights):
+    random = np.random.default_rng(0)
+    (x, queries), y = random.normal(size=(2, 60, 3)), random.integers(3, size=60)
+    examples = list(zip(x.tolist(), y.tolist(), strict=True))
+    ours = [plain.predict(examples, query, 6, getattr(plain, metric), weight, "first") for query in queries.tolist()]
+    assert ours == KNeighborsClassifier(6, metric=metric, weights=weights).fit(x, y).predict(queries).tolist()
 
 
 @given(seeds, st.sampled_from(METRICS), st.sampled_from([*WEIGHTS]), st.integers(1, 4), st.booleans())

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
+from boundary_lab.ml import tree as plain
 from boundary_lab.ml.fast.growing import Examples, grow, grow_many
 from boundary_lab.ml.fast.splits import TreeRules, number_candidates
 from boundary_lab.ml.validation import deal_folds, hold_out
@@ -39,10 +40,41 @@ def as_paths(tree):
     return {path: (tree.prediction[node], *questions[node]) for node, path in enumerate(paths)}
 
 
-@given(seeds, any_rules)
-def test_trees_match_an_exhaustive_search_under_every_rule(seed, rules):
+def plain_paths(node, path=""):
+    feature, threshold = node.question or (None, None)
+    paths = {path: (node.prediction, feature, None if threshold is None else float(threshold))}
+    for answer, child in zip("yn", node.children, strict=False):
+        paths |= plain_paths(child, path + answer)
+    return paths
+
+
+@given(seeds, criteria, st.sampled_from([None, 2]), st.sampled_from([1, 1, 3]))
+def test_the_fast_tree_is_the_plain_one(seed, criterion, depth, min_leaf):
     x, y = crowded(seed)
-    assert as_paths(grow(Examples(x, y, 3), rules)) == slow.tree(x, y, rules)
+    fast = grow(Examples(x, y, 3), TreeRules(criterion, min_leaf=min_leaf, max_depth=depth))
+    root = plain.grow(slow.examples(x, y), slow.IMPURITIES[criterion], depth or np.inf, min_leaf)
+    assert as_paths(fast) == plain_paths(root)
+    assert fast.predict(x).tolist() == [plain.predict(root, row) for row, _ in slow.examples(x, y)]
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+def test_the_plain_tree_predicts_as_scikit_learn_does(criterion):
+    random = np.random.default_rng(0)
+    x, queries = random.integers(10**5, size=(2, 150, 2)).astype(float)
+    y = (x.sum(axis=1) + random.normal(0, 3e4, 150) > 1e5) * 1
+    root = plain.grow(list(zip(x.tolist(), y.tolist(), strict=True)), slow.IMPURITIES[criterion], 3, 5)
+    theirs = DecisionTreeClassifier(criterion=criterion, max_depth=3, min_samples_leaf=5, random_state=0).fit(x, y)
+    assert [plain.predict(root, query) for query in queries] == theirs.predict(queries).tolist()
+
+
+@given(seeds, any_rules)
+def test_each_node_asks_what_an_exhaustive_search_would_under_every_rule(seed, rules):
+    x, y = crowded(seed)
+    tree = grow(Examples(x, y, 3), rules)
+    for node, depth in enumerate(tree.depth):
+        here = tree.leaf_of(x, tree.to_depth(depth)) == node
+        asked = (tree.feature[node], tree.threshold[node]) if tree.asks[node] else None
+        assert asked == (None if depth == rules.max_depth else slow.question(x[here], y[here], rules))
 
 
 @given(seeds, any_rules)
