@@ -81,9 +81,8 @@ def test_an_id_column_fools_gain_but_not_gain_ratio():
     assert report("tree", "picnic", rank="ratio")["nodes"][0]["branches"] == [["cloudy"], ["rainy"], ["sunny"]]
 
 
-@pytest.mark.parametrize("branches", ["each", "subset"])
-def test_a_value_unseen_in_training_follows_the_largest_branch(branches):
-    numbers = report("tree", "picnic", features="sky", branches=branches, query=["foggy"], depth=1)
+def test_a_value_unseen_in_training_follows_the_larger_subset():
+    numbers = report("tree", "picnic", features="sky", branches="subset", query=["foggy"], depth=1)
     largest = max(numbers["nodes"][1:], key=lambda node: node["rows"])
     assert numbers["queries"] == [{"at": ["foggy"], "prediction": largest["prediction"], "path": largest["path"]}]
 
@@ -109,7 +108,7 @@ def test_a_printed_threshold_divides_the_rows_as_the_real_one_does(below, gap):
 
 def test_rules_read_out_one_line_a_leaf():
     picture = picture_of("tree", "balls", depth=1)
-    assert text_at(picture, picture.folds[0].body).removeprefix("Copy") == (
+    assert text_at(picture, picture.details[0].body).removeprefix("Copy") == (
         "If x ≤ 12.5, then predict blue (8 of 13 rows). If x > 12.5, then predict yellow (6 of 7 rows)."
     )
 

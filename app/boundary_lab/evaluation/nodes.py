@@ -7,6 +7,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.errors import out_of_range
 from boundary_lab.ml.arrays import Bools, Floats
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.tree import Tree
 
 
@@ -30,7 +31,10 @@ def step_name(tree: Tree, data: Dataset, child: int) -> str:
 
 
 def path_of(tree: Tree, data: Dataset, node: int) -> str:
-    return "".join(step_name(tree, data, child) for child in tree.ancestry(node)[1:])
+    line = tree.ancestry(node)
+    if tree.branch:
+        return "".join(step_name(tree, data, child) for child in line[1:])
+    return "".join(np.where(tree.first_child[line[:-1]] == line[1:], "y", "n").tolist())
 
 
 def node_at(tree: Tree, data: Dataset, path: str) -> int:
@@ -44,12 +48,18 @@ def node_at(tree: Tree, data: Dataset, path: str) -> int:
     return node
 
 
+def paths_of(tree: Tree, data: Dataset, asks: Bools) -> dict[int, str]:
+    """The path of every node of a smaller tree."""
+    paths = {0: ""}
+    for node in checked(np.flatnonzero(tree.present(asks))[1:].tolist()):
+        paths[node] = paths[tree.parent.item(node)] + step_name(tree, data, node)
+    return paths
+
+
 def report_nodes(tree: Tree, data: Dataset, asks: Bools) -> list[dict[str, Any]]:
-    paths, entries = {0: ""}, []
-    for node in np.flatnonzero(tree.present(asks)).tolist():
-        if node:
-            paths[node] = paths[int(tree.parent[node])] + step_name(tree, data, node)
-        entry: dict[str, Any] = {"path": paths[node], "rows": tree.rows[node]}
+    entries = []
+    for node, path in checked(paths_of(tree, data, asks).items()):
+        entry: dict[str, Any] = {"path": path, "rows": tree.rows[node]}
         if data.classes:
             entry["counts"] = data.by_class(tree.counts[node])
         entry |= {"prediction": _prediction(tree, data, node), "impurity": tree.impurity[node]}
@@ -66,7 +76,9 @@ def report_nodes(tree: Tree, data: Dataset, asks: Bools) -> list[dict[str, Any]]
 
 def report_walks(tree: Tree, data: Dataset, asks: Bools, queries: Floats) -> list[dict[str, Any]]:
     leaves = tree.leaf_of(queries, asks).tolist()
-    return [{"prediction": _prediction(tree, data, leaf), "path": path_of(tree, data, leaf)} for leaf in leaves]
+    return [
+        {"prediction": _prediction(tree, data, leaf), "path": path_of(tree, data, leaf)} for leaf in checked(leaves)
+    ]
 
 
 def _prediction(tree: Tree, data: Dataset, node: int) -> str | float:

@@ -7,12 +7,15 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.evaluation.scores import Scores, best_on_fresh_rows, cross_validate, deal
-from boundary_lab.ml.arrays import Bools, Ints
+from boundary_lab.ml.arrays import Bools, Ints, thinned
 from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.pruning import prune
 from boundary_lab.settings.shared import FULL, TreeSettings
+
+MOST_DEPTHS = 100  # on a slider
+FIRST_DEPTHS = 20
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,18 @@ class TreeFit:
     @property
     def depth(self) -> int:
         return min(self.settings.depth, self.deepest)
+
+    @cached_property
+    def offered(self) -> Ints:
+        """The depths that a slider offers: all of them, or for a very deep tree the first ones and a spread."""
+        if self.deepest <= MOST_DEPTHS:
+            return np.arange(self.deepest + 1)
+        return thinned(self.deepest + 1, FIRST_DEPTHS, [*range(FIRST_DEPTHS + 1), self.depth, self.scores.best or 0])
+
+    @property
+    def thinning(self) -> str:
+        """What a slider says of itself, if it leaves depths out."""
+        return f"{len(self.offered)} of {self.deepest + 1:,} depths" * (self.deepest > MOST_DEPTHS)
 
     def asks(self, depth: int) -> Bools:
         return np.asarray(self.asks_from <= depth)
@@ -55,8 +70,17 @@ def first_depths(tree: Tree, alpha: float) -> Ints:
     if alpha == 0:
         return np.where(tree.asks, tree.depth + 1, FULL)
     first = np.full(len(tree), FULL)
-    for depth in range(int(tree.depth[-1]), 0, -1):
-        first[prune(tree, tree.to_depth(depth), alpha)] = depth
+    deepest = int(tree.depth[-1])
+    # Most depths change nothing, so halve the range for as long as its two ends differ.
+    ranges = [(0, deepest, prune(tree, tree.asks, alpha))]
+    while ranges:
+        low, high, new = ranges.pop()
+        if high - low <= 1:
+            first[new] = high
+        elif new.any():
+            middle = (low + high) // 2
+            asks = prune(tree, tree.to_depth(middle), alpha)
+            ranges += [(low, middle, new & asks), (middle, high, new & ~asks)]
     return first
 
 

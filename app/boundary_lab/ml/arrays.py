@@ -1,5 +1,6 @@
 """Names for array types, and the one row order that every result is defined on."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,11 @@ def canonical_order(x: Floats, y: Array) -> Ints:
     if (first[1:] > first[:-1]).all():
         return order
     return np.lexsort((y, *x.T[::-1]))
+
+
+def thinned(count: int, most: int, kept: Iterable[int]) -> Ints:
+    """Up to `most` evenly spread positions out of `count`, for a slider, and those that must be kept."""
+    return np.unique([*np.linspace(0, count - 1, min(count, most)).round(), *kept]).astype(int)
 
 
 def random_stream(seed: int, purpose: str) -> np.random.RandomState:

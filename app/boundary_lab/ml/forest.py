@@ -41,7 +41,8 @@ def grow_forest(examples: Examples, rules: TreeRules, max_features: int, seed: i
     """Trees without end, so that a larger forest begins with the smaller one. With all features, this is bagging."""
     rows = len(examples.y)
     at_once = int(np.clip(MOST_ROWS_AT_ONCE // rows, 1, MOST_TREES_AT_ONCE))
-    consider = random_features(max_features, random_stream(seed, "features"))
+    is_bagging = max_features == examples.x.shape[1]
+    consider = None if is_bagging else random_features(max_features, random_stream(seed, "features"))
     for first in count(0, at_once):
         samples = [bootstrap(rows, seed, first + i) for i in range(at_once)]
         for tree, sample in zip(grow_many(examples, rules, samples, consider), samples, strict=True):

@@ -57,6 +57,11 @@ def without_dust(gains: Floats, parent_impurity: Floats | float) -> Floats:
     return np.where(gains > 1e-14 * parent_impurity, gains, 0.0)
 
 
+def first_best(scores: Floats, tie: Floats | float = TIE) -> Array:
+    """Along the first axis, the position of the largest score, and the first of equals."""
+    return np.asarray(np.argmax(scores >= scores.max(axis=0) - tie, axis=0))
+
+
 def gain_ratio(gains: Floats, rows: Array) -> Floats:
     """C4.5's ratio: gain over the entropy of the branch sizes, which run along the first axis of `rows`."""
     split_information = entropy(rows / rows.sum(axis=0))

@@ -1,20 +1,18 @@
 """A tree whose questions a person picks, one leaf at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checkpoint
-from boundary_lab.ml.fast.growing import Examples, Level, Questions, best_candidate, build, candidates, usable
+from boundary_lab.ml.fast.growing import Examples, Level, Questions, build, candidates, grow_many, usable
 from boundary_lab.ml.fast.splits import (
     Candidates,
     TreeRules,
     answers_yes,
 )
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.impurity import TIE
 
 
 @dataclass(frozen=True)
@@ -45,14 +43,12 @@ class Leaf:
 
     def best(self) -> tuple[Question, float] | None:
         """The greedy question and its gain. None if the leaf is pure, or nothing divides it."""
-        y, best = self.examples.y[self.rows], None
-        for feature in range(self.examples.x.shape[1] if y.min() < y.max() else 0):
-            checkpoint()
-            found = self.offers(feature)
-            i = best_candidate(found, self.rules)
-            if i is not None and (best is None or found.gain[i] > best[1] + TIE):
-                best = question_at(feature, found, i), float(found.gain[i])
-        return best
+        stump = grow_many(self.examples, replace(self.rules, max_depth=1), [self.rows])[0]
+        if not stump.asks[0]:
+            return None
+        values = np.flatnonzero(stump.branch[0] == 0).astype(float) if stump.branch else stump.threshold[:1]
+        question = Question(int(stump.feature[0]), tuple(values.tolist()))
+        return question, float(self.score(question).gain[0])
 
     def says_yes(self, question: Question) -> Bools:
         values = self.column(question.feature)
@@ -80,7 +76,7 @@ def picked_tree(examples: Examples, rules: TreeRules, picks: Sequence[tuple[Leaf
         node_of_row = np.zeros(len(examples.y), np.intp)
         node_of_row[level.orders[0]] = level.runs.node
         for leaf, question in picks:
-            if len(leaf.path) == level.depth:
+            if len(leaf.path) == level.depth[0]:
                 node, found = int(node_of_row[leaf.rows[0]]), leaf.score(question)
                 asked.feature[node], asked.threshold[node] = question.feature, found.threshold[0]
                 if found.branch is not None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.tree import Tree
 
 SAME = 1 + 1e-12  # two α within this ratio differ by rounding alone
@@ -36,12 +36,11 @@ class Path:
 
 def collapse_alphas(tree: Tree, asks: Bools) -> Floats:
     """For each node, the α from which it no longer asks its question. −∞ where it never does."""
-    checkpoint()
     saving = (tree.gain * tree.rows / tree.rows[0]).tolist()
     alphas = np.full(len(tree), -np.inf)
     # For each subtree, the parts that fall together, strongest first: (−α, impurity saved, leaves added).
     parts: dict[int, list[tuple[float, float, int]]] = {}
-    for node in np.flatnonzero(asks)[::-1].tolist():
+    for node in checked(np.flatnonzero(asks)[::-1].tolist()):
         heap, *others = sorted((parts.pop(child, []) for child in tree.children(node)), key=len, reverse=True)
         for other in others:
             for part in other:
@@ -54,9 +53,7 @@ def collapse_alphas(tree: Tree, asks: Bools) -> Floats:
         alphas[node] = saved / added
         heapq.heappush(heap, (-saved / added, saved, added))
         parts[node] = heap
-    for level in tree.levels[1:]:
-        alphas[level] = np.minimum(alphas[level], alphas[tree.parent[level]])
-    return alphas
+    return tree.from_root(np.minimum, alphas)
 
 
 def survives(collapse: Floats, alpha: float) -> Bools:
@@ -65,7 +62,11 @@ def survives(collapse: Floats, alpha: float) -> Bools:
 
 
 def prune(tree: Tree, asks: Bools, alpha: float) -> Bools:
-    return asks if alpha == 0 else survives(collapse_alphas(tree, asks), alpha)
+    if alpha == 0:
+        return asks
+    # No subtree saves more than its root's impurity, which rules out most of a large tree at once.
+    worth_it = tree.from_root(np.logical_and, tree.impurity * tree.rows / tree.rows[0] >= alpha)
+    return survives(collapse_alphas(tree, asks & worth_it), alpha)
 
 
 def critical_alphas(collapse: Floats) -> Floats:
@@ -100,20 +101,17 @@ class Trials:
 
 def reduced_error_path(tree: Tree, asks: Bools, mistakes: Ints) -> tuple[Path, Trials]:
     """Tries each node after all those below it, from left to right. `mistakes` is each node's own, as a leaf."""
-    checkpoint()
     nodes = np.flatnonzero(asks)
     nodes = nodes[np.lexsort((-tree.depth[nodes], tree.preorder[1][nodes]))]
     falls_at = np.where(asks, len(nodes) + 1, 0)
     before, as_leaf = np.zeros((2, len(nodes)), int)
     wrong = int(mistakes[tree.leaves(asks)].sum())
     settled = mistakes.tolist()  # the mistakes of each subtree, once it has been tried
-    for step, node in enumerate(nodes.tolist()):
+    for step, node in enumerate(checked(nodes.tolist())):
         with_question = sum(settled[child] for child in tree.children(node))
         before[step], as_leaf[step] = wrong, wrong - with_question + settled[node]
         if as_leaf[step] <= wrong:
             falls_at[node], wrong = step + 1, int(as_leaf[step])
         else:
             settled[node] = with_question
-    for level in tree.levels[1:]:
-        falls_at[level] = np.minimum(falls_at[level], falls_at[tree.parent[level]])
-    return Path(tree, falls_at, len(nodes) + 1), Trials(nodes, before, as_leaf)
+    return Path(tree, tree.from_root(np.minimum, falls_at), len(nodes) + 1), Trials(nodes, before, as_leaf)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.evaluation.nodes import branch_values, has_a_branch_for_each
+from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.text import count, figure
@@ -44,12 +43,13 @@ def tree_conventions(rules: TreeRules, data: Dataset) -> str:
     text = (
         CRITERIA[rules.criterion]
         + " in bits" * (rules.criterion == "entropy")
-        + ", by gain ratio" * (rules.rank == "ratio")
+        + ", by gain ratio among gains of at least the mean" * (rules.rank == "ratio")
     )
     if data.has_numbers:
         text += f". Questions read x {SIGNS[rules.test][0]} θ, {THRESHOLDS[rules.thresholds]}"
     if data.has_categories:
-        text += ". A value that a node never saw follows its largest branch"
+        fate = "gets the node's own majority" if rules.branches == "each" else "follows its larger branch"
+        text += f". A value that a node never saw {fate}"
     return text + "."
 
 
@@ -88,16 +88,25 @@ class Wording:
 
     def condition(self, child: int) -> str:
         """What is true of the rows that take the edge into a node."""
-        parent = int(self.tree.parent[child])
-        return self.feature(parent) + self.comparison(parent, int(child - self.tree.first_child[parent]))
+        parent = self.tree.parent.item(child)
+        return self.feature(parent) + self.comparison(parent, child - self.tree.first_child.item(parent))
 
     def conditions(self, node: int) -> str:
         """All that is true of a node's rows. A bound that a later one tightens is left out."""
-        tree, latest = self.tree, {}
-        for child in tree.ancestry(node)[1:]:
-            parent = int(tree.parent[child])
-            latest[child if parent in tree.branch else (tree.feature[parent], child - tree.first_child[parent])] = child
-        return " and ".join(self.condition(child) for child in latest.values())
+        checkpoint()
+        tree, known, below = self.tree, self._bounds, []
+        while node not in known:
+            below.append(node)
+            node = tree.parent.item(node)
+        for child in reversed(below):
+            side = tree.feature.item(node), child - tree.first_child.item(node)
+            known[child], node = known[node] | {child if node in tree.branch else side: child}, child
+        return " and ".join(self.condition(child) for child in known[node].values())
+
+    @cached_property
+    def _bounds(self) -> dict[int, dict[object, int]]:
+        """For the nodes worded so far: the latest edge on the way there that bounds each side of each feature."""
+        return {0: {}}
 
     def prediction(self, node: int) -> str:
         value = self.tree.prediction[node]
@@ -105,7 +114,7 @@ class Wording:
 
     def support(self, node: int) -> str:
         rows = count(int(self.tree.rows[node]), "row")
-        return f"{np.max(self.tree.counts[node]):,} of {rows}" if self.data.classes else f"mean of {rows}"
+        return f"{max(self.tree.counts[node].tolist()):,} of {rows}" if self.data.classes else f"mean of {rows}"
 
     def rule(self, leaf: int) -> str:
         start = f"If {self.conditions(leaf)}, then" if leaf else "Always"

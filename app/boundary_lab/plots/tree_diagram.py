@@ -8,6 +8,7 @@ import numpy as np
 
 from boundary_lab.evaluation.nodes import has_a_branch_for_each, path_of
 from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Boxes, Hotspots, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Numbers, Plot
@@ -58,11 +59,15 @@ def tree_diagram(frames: TreeFrames, chosen: int = 0, *, stands_out: Ints | None
     layers += [
         Boxes(*nodes.sides, color="accent", width=3.5, radius=6, during=[now, at(POINTER, number)]),
         Hotspots(
-            POINTER, *nodes.sides, number, [{"node": path(n), "point": ""} for n in nodes.node.tolist()], during=[now]
+            POINTER,
+            *nodes.sides,
+            number,
+            [{"node": path(n), "point": ""} for n in checked(nodes.node.tolist())],
+            during=[now],
         ),
     ]
     hidden = Axis(0, 1, kind="hidden")
-    sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in range(frames.count)]
+    sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in checked(range(frames.count))]
     described = [f"A tree diagram with {count(n, 'leaf', 'leaves')}. The Rules button reads it out." for n in sizes]
     options: dict[str, Any] = {
         "area": "diagram",
@@ -79,8 +84,8 @@ def _lay_out_frames(frames: TreeFrames, focus: Ints) -> _Nodes:
     tree = frames.tree
     rows: list[tuple[Any, ...]] = []
     number, last = tree.preorder
-    by_number = np.argsort(number)
-    for frame in range(frames.count):
+    by_number = tree.left_to_right
+    for frame in checked(range(frames.count)):
         asks = frames.asks(frame)
         placed = lay_out(tree, asks, int(focus[frame]))
         leaves_before = np.append(0, np.cumsum(tree.leaves(asks)[by_number]))
@@ -206,7 +211,7 @@ def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
     folds = np.bincount(nodes.frame, nodes.folded + nodes.more) > 0
     cap = f"Dashed boxes are folded, to fit {MOST_LEVELS} levels and {MOST_ENDS} ends."
     titles: list[Text] = [
-        [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="")]
+        [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="", point="")]
         if root
         else cap
         if folded

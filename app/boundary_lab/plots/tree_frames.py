@@ -1,5 +1,6 @@
 """A tree that grows or shrinks along a slider, and the readouts that go with it."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -7,8 +8,9 @@ from typing import Self
 import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.evaluation.nodes import path_of
+from boundary_lab.evaluation.nodes import step_name
 from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import Pointer, Span
 from boundary_lab.picture.page import Card
@@ -17,7 +19,7 @@ from boundary_lab.plots.questions import Wording
 
 POINTER = "node"
 MOST_RULES = 300
-MOST_EXPLAINED = 500
+BLANK = "BLANK"  # marks where a button follows the dials
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,10 @@ class TreeFrames:
 
     def leaves_of(self, x: Floats) -> Ints:
         """(frames, rows): the leaf that each row falls in."""
-        node = self.tree.leaf_of(x)
-        leaves = np.zeros((self.count, len(x)), np.intp)
-        frames = np.arange(self.count)[:, None]
-        rows = np.arange(len(x))
-        while len(rows):
-            here = (self.as_leaf[0][node] <= frames) & (frames <= self.as_leaf[1][node])
-            leaves[:, rows] += here * node
-            rows, node = rows[node > 0], self.tree.parent[node[node > 0]]
-        return leaves
+        if self.first.any():
+            return self.tree.leaves_along(x, self.first, self.count)
+        # Read backwards, a tree that shrinks is one that grows.
+        return self.tree.leaves_along(x, self.count - 1 - self.last, self.count)[::-1]
 
     def pointer(self, point: Floats | None, node: int | None) -> Pointer:
         """Rests on the test point's leaf, or else on the chosen node for as long as the tree has it."""
@@ -98,18 +95,23 @@ class TreeFrames:
     def rule_of_pointer(self, *, explain: bool = True) -> Text:
         """The path to the node under the pointer, read out as a rule. `explain` adds "Why this cut?"."""
         tree, words = self.tree, self.words
-        nodes = np.argsort(tree.preorder[0])
-        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in nodes[1:].tolist()]
+        nodes = tree.left_to_right
+        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in checked(nodes[1:].tolist())]
+        _, alike, support = np.unique(
+            (tree.rows.astype(np.int64) << 32 | tree.counts.max(axis=1, initial=0))[nodes],
+            return_index=True,
+            return_inverse=True,
+        )
         if self.data.classes:
             names = [class_name(c, self.data.shown_classes) for c in range(self.data.n_classes)]
             verdict = Pick(POINTER, names, tree.prediction[nodes])
         else:
-            verdict = Pick(POINTER, [words.prediction(n) for n in nodes.tolist()])
+            verdict = Pick(POINTER, [words.prediction(n) for n in checked(nodes.tolist())])
         rule: Text = [
             Items(steps, [self.on_the_way(nodes[1:])]),
             Pick(POINTER, ["With no question, predict ", ", then predict "], np.minimum(nodes, 1)),
             inside("b", verdict),
-            Pick(POINTER, [f" ({words.support(n)})." for n in nodes.tolist()]),
+            Pick(POINTER, [f" ({words.support(n)})." for n in checked(nodes[alike].tolist())], support),
         ]
         hint = inside("span", "Point at a node or at the plane to follow its path. Click to pin it.", css="hint")
         text = inside("p", Pick(POINTER, [rule], np.zeros(len(tree), int), hint))
@@ -118,29 +120,23 @@ class TreeFrames:
     def _why_buttons(self) -> Text:
         """A node that asks opens its own cut in `split`, and a leaf the cut that made it."""
         tree = self.tree
-        asking = np.flatnonzero(tree.asks)[:MOST_EXPLAINED]
-        whys = [
-            button(
-                "Why this cut?" if node else "Why the first cut?",
-                "link",
-                view="split",
-                node=path_of(tree, self.data, node),
-                feature="",
-                threshold="",
-                subset="",
-                versus="",
-            )
-            for node in asking.tolist()
+        # Either way that is the last node on the pointer's path that asks, so the link is spelt by those that do.
+        asking = tree.left_to_right[(self.first <= self.last)[tree.left_to_right]]
+        asking = asking[asking > 0]
+        steps = [json.dumps(step_name(tree, self.data, node))[1:-1] for node in checked(asking.tolist())]
+        path = Items(steps, [self.on_the_way(asking), self.span((self.first, self.last), asking)])
+        # It is the first cut until the pointer is under a child of the root that asks.
+        tops, frames = tree.children(0), np.arange(self.count)
+        labels: list[Text] = ["Why the first cut?", "Why this cut?"]
+        by_top: list[Text] = [
+            Pick(self.slider, labels, ((self.first[top] <= frames) & (frames <= self.last[top])).astype(int))
+            for top in tops
         ]
-        code = np.full(len(tree), len(asking))
-        code[asking] = np.arange(len(asking))
-        order = np.argsort(tree.preorder[0])
-        own, made_it = code[order], code[np.maximum(tree.parent, 0)][order]
-        # A code for every node in every frame is too much for a huge tree, so there the full tree decides.
-        if len(tree) * self.count > 20_000:
-            return Pick(POINTER, [*whys, ""], np.where(own < len(asking), own, made_it), whys[0])
-        asks = np.array([self.asks(frame)[order] for frame in range(self.count)])
-        return Pick((self.slider, POINTER), [*whys, ""], np.where(asks, own, made_it).ravel(), whys[0])
+        under = np.searchsorted(tree.preorder[0][tops], np.arange(len(tree)), side="right")
+        label = Pick(POINTER, [labels[0], *by_top], under, labels[0])
+        why = button(BLANK, "link", view="split", node=BLANK, feature="", threshold="", subset="", versus="")
+        opening, middle, closing = why.split(BLANK)
+        return [opening, path, middle, label, closing]
 
     def rules(self) -> Card:
         """The tree in plain words, one rule a leaf."""

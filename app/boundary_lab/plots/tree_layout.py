@@ -1,6 +1,7 @@
 """Where a tree's nodes go in a diagram, and which subtrees fold so that labels keep their room."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,7 +28,8 @@ class Placed:
 
 def lay_out(tree: Tree, asks: Bools, chosen: int) -> list[Placed]:
     """The nodes to draw, parents first. The way to `chosen` is opened before anything else."""
-    line = [node for node in tree.ancestry(chosen) if asks[node]]
+    line = tree.ancestry(chosen)
+    line = line[: bisect_left(line, True, key=lambda node: not asks[node])]
     opened = _open(tree, asks, line[-(MOST_LEVELS - 2) :] if len(line) > MOST_LEVELS else line)
     if line and line[-1] not in opened:
         opened = _open(tree, asks, line[-1:])

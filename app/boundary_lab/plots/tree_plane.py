@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.evaluation.nodes import has_a_branch_for_each
+from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Labels, Layer, Paths
@@ -32,19 +34,29 @@ class Cells:
     def __getitem__(self, which: Any) -> "Cells":
         return Cells(self.node[which], *(side[which] for side in self.sides))
 
+    def __add__(self, other: "Cells") -> "Cells":
+        return Cells(*map(np.append, (self.node, *self.sides), (other.node, *other.sides)))
+
     @property
     def sides(self) -> tuple[Floats, Floats, Floats, Floats]:
         return self.x0, self.x1, self.y0, self.y1
 
 
-def cells_of(tree: Tree, plane: Plane, *, sliced: bool = True) -> Cells:
-    """`sliced` leaves out the nodes that the plane misses, through a question on a feature it does not show."""
+def cells_of(tree: Tree, plane: Plane, *, sliced: bool = True, unseen: bool = False) -> Cells:
+    """`sliced` leaves out the nodes that the plane misses, through a question on a feature it does not show.
+
+    `unseen` gives only the parts that a node has no branch for, and so answers for itself.
+    """
     on_slice = np.ones(len(tree), bool)
+    if unseen:
+        on_slice = np.isin(np.arange(len(tree)), [node for node in tree.branch if has_a_branch_for_each(tree, node)])
+        if not on_slice.any():
+            return Cells(np.zeros(0, int), *np.zeros((4, 0)))
     for f in set(tree.feature[tree.asks & sliced].tolist()) - {plane.across, plane.up}:
-        on_slice &= tree.admits(f, plane.data.typical[f : f + 1])[:, 0]
+        on_slice &= _admits(tree, f, plane.data.typical[f : f + 1], unseen)[:, 0]
     (across, x0, x1), (up, y0, y1) = (
-        _stretches(tree, plane, plane.across, plane.x),
-        _stretches(tree, plane, plane.up, plane.y),
+        _stretches(tree, plane, plane.across, plane.x, unseen),
+        _stretches(tree, plane, plane.up, plane.y, unseen),
     )
     # Pair each stretch across with every stretch up of the same node.
     first_up, ups = np.searchsorted(up, across), np.bincount(up, minlength=len(tree))[across]
@@ -57,8 +69,10 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
     """Tinted leaves, cuts, and the node under the pointer. `newest` gives the frames in which a cut stands out."""
     tree, cells = frames.tree, cells_of(frames.tree, plane)
     revealed = while_on(REGIONS)
-    leaves = cells[(frames.as_leaf[0] <= frames.as_leaf[1])[cells.node]]
-    as_leaf = frames.span(frames.as_leaf, leaves.node)
+    leaves, unseen = cells[(frames.as_leaf[0] <= frames.as_leaf[1])[cells.node]], cells_of(tree, plane, unseen=True)
+    spans = frames.span(frames.as_leaf, leaves.node), frames.span((frames.first, frames.last), unseen.node)
+    as_leaf = Span(frames.slider, np.append(spans[0].first, spans[1].first), np.append(spans[0].last, spans[1].last))
+    leaves += unseen
     even = 1 / max(plane.data.n_classes, 2)
     purity = (tree.counts.max(axis=1) / tree.rows - even) / (1 - even)
     tint = 0.1 + 0.035 * np.rint(5 * purity[leaves.node])
@@ -95,7 +109,7 @@ def leaf_counts(frames: TreeFrames, description: Text) -> Plot:
     """A bar of class counts for each leaf, for tables that have no plane to draw."""
     tree, words = frames.tree, frames.words
     frame_of, nodes, tops, heights = [], [], [], []
-    for frame in range(frames.count):
+    for frame in checked(range(frames.count)):
         leaves = np.flatnonzero(tree.leaves(frames.asks(frame)))
         leaves = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:MOST_LEAVES_COUNTED]]
         height = 1 / max(len(leaves), 5)
@@ -140,12 +154,22 @@ def leaf_counts(frames: TreeFrames, description: Text) -> Plot:
     )
 
 
-def _stretches(tree: Tree, plane: Plane, feature: int | None, axis: Axis) -> tuple[Ints, Floats, Floats]:
+def _admits(tree: Tree, feature: int, values: Floats, unseen: bool) -> Bools:
+    admitted = tree.admits(feature, values)
+    for node, branch in tree.branch.items() if unseen else ():
+        if tree.feature[node] == feature:
+            admitted[node] &= branch[values.astype(int)] < 0
+    return admitted
+
+
+def _stretches(tree: Tree, plane: Plane, feature: int | None, axis: Axis, unseen: bool) -> tuple[Ints, Floats, Floats]:
     """The stretches of one axis that each node covers, as (node, from, to)."""
     values = None if feature is None else plane.data.features[feature].values
     if feature is None or values is None:
         return np.arange(len(tree)), *tree.boxes(-2 if feature is None else feature, axis.low, axis.high)
-    edges = np.diff(tree.admits(feature, np.arange(len(values), dtype=float)).astype(np.int8), prepend=0, append=0)
+    edges = np.diff(
+        _admits(tree, feature, np.arange(len(values), dtype=float), unseen).astype(np.int8), prepend=0, append=0
+    )
     node, start = np.nonzero(edges == 1)
     return node, start - 0.5, np.nonzero(edges == -1)[1] - 0.5
 

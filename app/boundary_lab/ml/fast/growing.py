@@ -5,12 +5,14 @@ All the nodes of one level are handled together, and so are all the trees of a f
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.cancellation import checked, checkpoint
+from boundary_lab.ml.fast.chains import FEWEST_ROWS, can_follow, follow
 from boundary_lab.ml.fast.splits import (
     Candidates,
     Runs,
@@ -24,7 +26,10 @@ from boundary_lab.ml.fast.splits import (
     threshold_between,
 )
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.impurity import TIE, gain, gain_ratio, impurity, size, without_dust
+from boundary_lab.ml.impurity import TIE, first_best, gain, gain_ratio, impurity, size, without_dust
+
+USUAL_DEPTH = 24  # beyond it, a tree of entropy or Gini may be growing a chain
+SHORTEST_CHAIN = 8  # that pays for the attempt
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,29 @@ class Examples:
 
 @dataclass(frozen=True)
 class Level:
-    """The nodes of one depth that may still ask a question."""
+    """Nodes that may still ask a question. They are of one depth, unless a chain was followed."""
 
-    depth: int
+    depth: Ints
     runs: Runs
     orders: list[Ints]  # for each feature: the rows, node after node, ascending in that feature
     columns: Floats  # (features, rows)
     y: Array  # a measurement is taken from its node's mean, which keeps the variance exact
     impurity: Floats
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """The nodes that are yet to be looked at."""
+
+    depth: Ints
+    place: Ints  # how many rows lie to a node's left, with all the trees side by side
+    runs: Runs
+    orders: list[Ints]
+
+    def regrouped(self, child: Ints, depth: Ints, place: Ints) -> "Frontier":
+        """The frontier in which each row is at the node `child`, or has stopped if that is −1."""
+        orders = [_regroup(order[child[order] >= 0], child, len(depth)) for order in checked(self.orders)]
+        return Frontier(depth, place, Runs(np.bincount(child[orders[0]], minlength=len(depth))), orders)
 
 
 @dataclass
@@ -65,6 +85,7 @@ class Questions:
         return cls(np.full(nodes, -1), np.full(nodes, np.nan))
 
 
+Nodes = dict[str, Array]  # columns of a Tree
 Chooser = Callable[[Level], Questions]
 FeatureFilter = Callable[[Bools], Bools]  # from the (features, nodes) that offer a question, those to consider
 
@@ -77,7 +98,10 @@ def grow_many(
     examples: Examples, rules: TreeRules, samples: Sequence[Ints], consider: FeatureFilter | None = None
 ) -> list[Tree]:
     """One greedy tree for each sample of rows."""
-    return build(examples, rules, samples, lambda level: best_questions(level, examples, rules, consider))
+    chains = not consider and not any(examples.n_values) and can_follow(rules, examples.n_classes)
+    return build(
+        examples, rules, samples, lambda level: best_questions(level, examples, rules, consider), chains=chains
+    )
 
 
 def usable(rows: Ints, rules: TreeRules) -> Bools:
@@ -98,7 +122,19 @@ def best_candidate(found: Candidates, rules: TreeRules, tie: float = TIE) -> int
     gains = np.where(usable(found.rows(rules.criterion), rules), found.gain, -np.inf)
     if not np.isfinite(gains).any():
         return None
-    return int(np.argmax(gains >= gains.max() - tie))
+    return int(first_best(gains, tie))
+
+
+def standings(gains: Floats, ratios: Floats, rules: TreeRules, tie: Floats | float = TIE) -> Floats:
+    """What each feature's best question competes with, or −∞ if it may not win. Features run along the first axis.
+
+    Parting one row from the rest can have a large ratio and next to no gain, so C4.5 wants at least the mean gain.
+    """
+    if rules.rank == "gain":
+        return gains
+    offered = np.isfinite(gains)
+    mean = gains.sum(axis=0, where=offered) / np.maximum(offered.sum(axis=0), 1)
+    return np.where(gains >= mean - tie, ratios, -np.inf)
 
 
 def best_questions(level: Level, examples: Examples, rules: TreeRules, consider: FeatureFilter | None) -> Questions:
@@ -114,7 +150,7 @@ def best_questions(level: Level, examples: Examples, rules: TreeRules, consider:
         sums = row_sums(y, examples.n_classes)
         if n_values := examples.values_of(feature):
             varies = values[level.runs.starts] < values[level.runs.ends - 1]
-            for node in np.flatnonzero(varies).tolist():
+            for node in checked(np.flatnonzero(varies).tolist()):
                 run = slice(level.runs.starts[node], level.runs.ends[node])
                 found = category_candidates(values[run], sums[:, run], n_values, rules)
                 if found.branch is not None and (best := best_candidate(found, rules, tie[node])) is not None:
@@ -125,10 +161,10 @@ def best_questions(level: Level, examples: Examples, rules: TreeRules, consider:
             gains[feature, nodes], thresholds[feature, nodes] = best_gains, cuts
             if rules.rank == "ratio":
                 ratios[feature, nodes] = gain_ratio(best_gains, rows)
-    scores = ratios if rules.rank == "ratio" else gains
     if consider:
-        scores = np.where(consider(np.isfinite(scores)), scores, -np.inf)
-    winner, nodes = np.argmax(scores >= scores.max(axis=0) - tie, axis=0), np.arange(count)
+        gains = np.where(consider(np.isfinite(gains)), gains, -np.inf)
+    scores = standings(gains, ratios, rules, tie)
+    winner, nodes = first_best(scores, tie), np.arange(count)
     asks = np.isfinite(scores[winner, nodes]) & (gains[winner, nodes] >= rules.min_gain - TIE)
     return Questions(
         np.where(asks, winner, -1),
@@ -160,36 +196,78 @@ def _best_cuts(
     return node[best], gains[best], size(sides[..., best], rules.criterion), cuts
 
 
-def build(examples: Examples, rules: TreeRules, samples: Sequence[Ints], choose: Chooser) -> list[Tree]:
-    """Grow one tree a sample. The stopping rules pick the nodes that may ask, and `choose` their questions."""
+def build(
+    examples: Examples, rules: TreeRules, samples: Sequence[Ints], choose: Chooser, *, chains: bool = False
+) -> list[Tree]:
+    """Grow one tree a sample. The stopping rules pick the nodes that may ask, and `choose` their questions.
+
+    `chains` allows a shortcut that gives what `best_questions` would.
+    """
     drawn = np.concatenate(samples)
     columns, y = np.ascontiguousarray(examples.x[drawn].T), examples.y[drawn]
-    runs = Runs(np.array([len(sample) for sample in samples]))
-    orders = [_regroup(np.argsort(column), runs.node, len(samples)) for column in columns]
-    parent, owner = np.full(len(samples), -1), np.arange(len(samples))
-    levels: list[dict[str, Array]] = []
-    branches: dict[int, Ints] = {}
-    first = 0
-    while len(parent):
-        nodes, target, pure = _describe(y, orders[0], runs, examples.n_classes, rules)
-        open_ = ~pure & (runs.sizes >= rules.min_split) & (len(levels) != rules.max_depth)
-        asked, gap = Questions.none(len(parent)), np.full((len(parent), 2), np.nan)
-        child, fan_out = np.full(len(y), -1), np.zeros(len(parent), np.intp)
+    roots = Runs(np.array([len(sample) for sample in samples]))
+    orders = [_regroup(np.argsort(column), roots.node, len(samples)) for column in checked(columns)]
+    front = Frontier(np.zeros(len(samples), int), roots.starts, roots, orders)
+    found: list[Nodes] = []
+    branches: dict[tuple[int, int], Ints] = {}
+    next_try = 2 if rules.criterion == "error" else USUAL_DEPTH
+    while len(front.depth):
+        if chains and front.depth.min() >= next_try:
+            front, links = _follow_chains(front, columns, y, examples.n_classes, rules)
+            found += links
+            if max((len(chain["rows"]) for chain in links), default=0) < SHORTEST_CHAIN:
+                next_try = int(front.depth.min()) * 5 // 4
+        runs, count = front.runs, len(front.depth)
+        nodes, target, pure = _describe(y, front.orders[0], runs, examples.n_classes, rules)
+        open_ = ~pure & (runs.sizes >= rules.min_split) & (front.depth != rules.max_depth)
+        asked, gap = Questions.none(count), np.full((count, 2), np.nan)
+        child, fan_out = np.full(len(y), -1), np.zeros(count, np.intp)
         if open_.any():
-            orders = orders if open_.all() else [order[open_[runs.node]] for order in orders]
-            level = Level(len(levels), Runs(runs.sizes[open_]), orders, columns, target, nodes["impurity"][open_])
+            orders = front.orders if open_.all() else [order[open_[runs.node]] for order in front.orders]
+            depth, place = front.depth[open_], front.place[open_]
+            level = Level(depth, Runs(runs.sizes[open_]), orders, columns, target, nodes["impurity"][open_])
             chosen = choose(level)
             asked.feature[open_], asked.threshold[open_] = chosen.feature, chosen.threshold
-            numbers = first + np.flatnonzero(open_)
-            branches |= {int(numbers[node]): branch for node, branch in chosen.branch.items()}
+            branches |= {(depth[node], place[node]): branch for node, branch in chosen.branch.items()}
             child[orders[0]], fan_out[open_], gap[open_] = _send_down(level, chosen, rules)
-        nodes |= {"parent": parent, "owner": owner, "depth": np.full(len(parent), len(levels))}
-        levels.append(nodes | {"feature": asked.feature, "threshold": asked.threshold, "gap": gap})
-        owner, parent = np.repeat(owner, fan_out), np.repeat(first + np.arange(len(parent)), fan_out)
-        first += len(fan_out)
-        orders = [_regroup(order[child[order] >= 0], child, len(parent)) for order in orders]
-        runs = Runs(np.bincount(child[orders[0]], minlength=len(parent)))
-    return _separate({name: np.concatenate([level[name] for level in levels]) for name in levels[0]}, branches, rules)
+        nodes |= {"depth": front.depth, "place": front.place}
+        found.append(nodes | {"feature": asked.feature, "threshold": asked.threshold, "gap": gap})
+        moving = runs.sizes * (fan_out > 0)
+        shift = np.repeat(front.place - (np.cumsum(moving) - moving), fan_out)
+        front = front.regrouped(child, np.repeat(front.depth + 1, fan_out), shift)
+        front.place[:] += front.runs.starts
+    return _separate({name: np.concatenate([part[name] for part in found]) for name in found[0]}, branches, rules)
+
+
+def _follow_chains(
+    front: Frontier, columns: Floats, y: Ints, n_classes: int, rules: TreeRules
+) -> tuple[Frontier, list[Nodes]]:
+    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also the links."""
+    child = np.full(len(y), -1)
+    child[front.orders[0]] = front.runs.node
+    depths, places, found = [front.depth.copy()], [front.place.copy()], []
+    for node in np.flatnonzero(front.runs.sizes >= max(2 * FEWEST_ROWS, front.runs.sizes.max() // 4)).tolist():
+        orders = np.array([order[front.runs.starts[node] : front.runs.ends[node]] for order in front.orders])
+        room = None if rules.max_depth is None else rules.max_depth - int(front.depth[node])
+        if not (links := list(islice(follow(columns, y, orders, rules.criterion), room))):
+            continue
+        feature, parted, yes, below, above = zip(*links, strict=True)
+        sides, rows = Runs(np.array([len(some) for some in parted])), np.concatenate(parted)
+        child[rows] = sum(map(len, depths)) + sides.node
+        lost = np.bincount(sides.node * n_classes + y[rows], minlength=len(links) * n_classes).reshape(-1, n_classes)
+        counts = np.bincount(y[orders[0]], minlength=n_classes) - np.cumsum(lost, axis=0) + lost
+        depth = front.depth[node] + np.arange(len(links) + 1)
+        place = front.place[node] + np.append(0, np.cumsum(sides.sizes * yes))
+        gap = np.column_stack([below, above])
+        found.append(
+            {"rows": counts.sum(axis=1), "counts": counts, "prediction": counts.argmax(axis=1)}
+            | {"impurity": impurity(counts.T, rules.criterion), "depth": depth[:-1], "place": place[:-1]}
+            | {"feature": np.array(feature), "threshold": threshold_between(gap[:, 0], gap[:, 1], rules), "gap": gap}
+        )
+        depths[0][node], places[0][node] = depth[-1], place[-1]
+        depths.append(depth[1:])
+        places.append(place[:-1] + np.where(yes, 0, orders.shape[1] - sides.ends))
+    return front.regrouped(child, np.concatenate(depths), np.concatenate(places)) if found else front, found
 
 
 def _regroup(order: Ints, group: Ints, groups: int) -> Ints:
@@ -197,9 +275,7 @@ def _regroup(order: Ints, group: Ints, groups: int) -> Ints:
     return order[np.argsort(group[order].astype(np.min_scalar_type(groups)), kind="stable")]
 
 
-def _describe(
-    y: Array, rows: Ints, runs: Runs, n_classes: int, rules: TreeRules
-) -> tuple[dict[str, Array], Array, Bools]:
+def _describe(y: Array, rows: Ints, runs: Runs, n_classes: int, rules: TreeRules) -> tuple[Nodes, Array, Bools]:
     """What each node holds, the values to score questions on, and which nodes are pure enough to stop."""
     here, count = y[rows], len(runs.sizes)
     if n_classes:
@@ -231,16 +307,19 @@ def _send_down(level: Level, asked: Questions, rules: TreeRules) -> tuple[Ints, 
     return child, fan_out, np.column_stack([below, above])
 
 
-def _separate(nodes: dict[str, Array], branches: dict[int, Ints], rules: TreeRules) -> list[Tree]:
-    """Work out each question's gain, and deal the nodes out to their own trees."""
-    owner, parent = nodes.pop("owner"), nodes.pop("parent")
-    weighted = (nodes["rows"] * nodes["impurity"])[parent >= 0]
-    remaining = np.bincount(parent[parent >= 0], weights=weighted, minlength=len(parent)) / nodes["rows"]
-    gains = without_dust(nodes["impurity"] - remaining, nodes["impurity"])
-    nodes["gain"] = np.where(nodes["feature"] >= 0, gains, np.nan)
+def _separate(nodes: Nodes, branches: dict[tuple[int, int], Ints], rules: TreeRules) -> list[Tree]:
+    """Deal the nodes out to their own trees, level by level and left to right, and work out each question's gain."""
+    depth, place = nodes["depth"], nodes.pop("place")
+    owner = np.searchsorted(place[depth == 0], place, side="right") - 1
+    level = int(place.max()) + 1
+    key = depth.astype(np.int64) * level + place
     trees = []
-    for own in np.split(np.argsort(owner, kind="stable"), np.cumsum(np.bincount(owner))[:-1]):
-        renumbered = np.where(parent[own] >= 0, np.searchsorted(own, parent[own]), -1)
-        branch = {i: branches[node] for i, node in enumerate(own.tolist()) if node in branches} if branches else {}
-        trees.append(Tree(rules, renumbered, branch=branch, **{name: array[own] for name, array in nodes.items()}))
+    for own in checked(np.split(np.lexsort((key, owner)), np.cumsum(np.bincount(owner))[:-1])):
+        its = {name: column[own] for name, column in nodes.items()}
+        parent = np.searchsorted(key[own], key[own] - level, side="right") - 1
+        remaining = np.bincount(parent[1:], (its["rows"] * its["impurity"])[1:], len(own)) / its["rows"]
+        its["gain"] = np.where(its["feature"] >= 0, without_dust(its["impurity"] - remaining, its["impurity"]), np.nan)
+        spots = zip(depth[own].tolist(), place[own].tolist(), strict=True) if branches else ()
+        branch = {i: branches[spot] for i, spot in enumerate(spots) if spot in branches}
+        trees.append(Tree(rules, parent, branch=branch, **its))
     return trees

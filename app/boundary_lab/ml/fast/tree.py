@@ -2,16 +2,21 @@
 
 Nodes are numbered level by level, so a parent comes before its children, and siblings are neighbours.
 A smaller tree is the same arrays with a mask, `asks`, of the nodes that still ask their question.
+A tree can be nearly as deep as it has rows, so whatever runs along its paths does so in strides that double.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.cancellation import checked, checkpoint
 from boundary_lab.ml.fast.splits import TreeRules, answers_yes
+
+SINGLE_STEPS = 12  # that a row takes between two searches along a chain
+DEEP = 64
 
 
 @dataclass(frozen=True)
@@ -50,14 +55,19 @@ class Tree:
         return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
     def children(self, node: int) -> range:
-        return range(self.first_child[node], self.first_child[node] + self.n_children[node])
+        first = self.first_child.item(node)
+        return range(first, first + self.n_children.item(node))
 
     def ancestry(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
-        line = [node]
+        line, parents = [node], self._parents
         while line[-1]:
-            line.append(int(self.parent[line[-1]]))
+            line.append(parents[line[-1]])
         return line[::-1]
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        return list(self.parent.tolist())
 
     def to_depth(self, depth: int | None) -> Bools:
         """The `asks` mask of the tree cut off at a depth."""
@@ -70,23 +80,41 @@ class Tree:
     def leaves(self, asks: Bools) -> Bools:
         return self.present(asks) & ~asks
 
-    def totals(self, amounts: Array) -> Array:
+    def _strides(self, link: Ints) -> Iterator[Ints]:
+        """Where 1, 2, 4, … steps along `link` lead from each node, up to the tree's depth."""
+        for _ in range(int(self.depth[-1]).bit_length()):
+            checkpoint()
+            yield link
+            link = link.take(link)
+
+    def from_root(self, join: np.ufunc, values: Array) -> Array:
+        """Each node's value joined with those of all the nodes above it. The root's may be joined repeatedly."""
+        for above in self._strides(np.maximum(self.parent, 0)):
+            values = join(values, values.take(above, axis=0))
+        return np.asarray(join(values, values[0]))
+
+    def totals(self, amounts: Ints) -> Ints:
         """Each node's amount plus those of all the nodes below it."""
-        totals = amounts.copy()
-        for level in self.levels[:0:-1]:
-            np.add.at(totals, self.parent[level], totals[level].copy())
-        return totals
+        number, last = self.preorder
+        running = np.cumsum(amounts.take(self.left_to_right, axis=0), axis=0, dtype=np.int64)
+        return np.asarray(running.take(last, axis=0) - running.take(number, axis=0) + amounts)
 
     @cached_property
     def preorder(self) -> tuple[Ints, Ints]:
         """Each node's number from left to right, depth first, and the last number in its subtree."""
-        sizes = self.totals(np.ones(len(self), np.intp))
-        before = np.cumsum(sizes) - sizes
-        number = np.zeros(len(self), np.intp)
-        for level in self.levels[1:]:
-            parent = self.parent[level]
-            number[level] = number[parent] + 1 + before[level] - before[self.first_child[parent]]
-        return number, number + sizes - 1
+        sizes = np.ones(len(self) + 1)  # the extra one stands above the root
+        for above in self._strides(np.append(self.parent, -1) % len(sizes)):
+            sizes[:-1] += np.bincount(above, sizes)[:-1]
+        size = sizes[:-1].astype(np.intp)
+        before = np.cumsum(size) - size
+        past_parent = np.append(0, (1 + before - before[self.first_child[self.parent].clip(max=len(self) - 1)])[1:])
+        number = self.from_root(np.add, past_parent)
+        return number, number + size - 1
+
+    @cached_property
+    def left_to_right(self) -> Ints:
+        """The nodes by their `preorder` numbers."""
+        return np.argsort(self.preorder[0])
 
     @cached_property
     def _routes(self) -> tuple[Ints, Ints]:
@@ -94,54 +122,84 @@ class Tree:
         start, routes = np.full(len(self), -1), [np.zeros(0, np.int16)]
         offset = 0
         for node, branch in self.branch.items():
-            # A value that the node never saw follows the branch with the most training rows.
-            routes.append(np.where(branch < 0, np.argmax(self.rows[self.children(node)]), branch))
+            # A value that the node never saw has no branch of its own, but belongs with the larger of two subsets.
+            unseen = -1 if self.rules.branches == "each" else np.argmax(self.rows[self.children(node)])
+            routes.append(np.where(branch < 0, unseen, branch))
             start[node], offset = offset, offset + len(branch)
         return start, np.concatenate(routes)
 
     def step(self, node: Ints, values: Floats) -> Ints:
-        """The child that each value goes to, from a node that asks about it."""
+        """The child that each value goes to, from a node that asks about it. With no branch, it stays there."""
         answer = (~answers_yes(values, self.threshold[node], self.rules.test)).astype(np.intp)
         if self.branch:
             start, routes = self._routes
             by_category = start[node] >= 0
             answer[by_category] = routes[start[node[by_category]] + values[by_category].astype(np.intp)]
-        return np.asarray(self.first_child[node] + answer)
+        return np.where(answer < 0, node, self.first_child[node] + answer)
 
     def leaf_of(self, x: Floats, asks: Bools | None = None) -> Ints:
+        """The node that answers for each row: a leaf, or a node that has no branch for the row's value."""
         asks = self.asks if asks is None else asks
         node = np.zeros(len(x), np.intp)
-        moving = np.flatnonzero(asks[node])
+        moving, steps = np.flatnonzero(asks[node]), 0
         while len(moving):
-            at = node[moving]
-            node[moving] = at = self.step(at, x[moving, self.feature[at]])
-            moving = moving[asks[at]]
+            checkpoint()
+            at, steps = node[moving], steps + 1
+            to = self.step(at, x[moving, self.feature[at]])
+            if steps % SINGLE_STEPS == 4 and self.depth[-1] > DEEP and not self.branch:
+                to = self._down_the_chain(to, x[moving], asks)
+            node[moving] = to
+            moving = moving[asks[to] & (to != at)]
+        return node
+
+    def _down_the_chain(self, node: Ints, x: Floats, asks: Bools) -> Ints:
+        """How far each row gets by the larger side of every question: a binary search for the last box it is in."""
+        yes = np.where(asks, self.first_child, 0)
+        larger = np.where(asks, yes + (self.rows[yes + 1] > self.rows[yes]), np.arange(len(self)))
+        columns = np.ascontiguousarray(x.T)
+        for below in reversed(list(self._strides(larger))):
+            goal, inside = below.take(node), np.ones(len(node), bool)
+            for feature, (low, high) in checked(self._limits.items()):
+                inside &= answers_yes(columns[feature], high.take(goal), self.rules.test)
+                inside &= ~answers_yes(columns[feature], low.take(goal), self.rules.test)
+            node = np.where(inside, goal, node)
         return node
 
     def leaves_along(self, x: Floats, asks_from: Ints, frames: int) -> Ints:
         """(frames, rows): each row's leaf in a tree that grows frame by frame. `asks_from` is as in `along`."""
-        appears = np.where(self.parent < 0, 0, asks_from[self.parent])
-        node, leaves = self.leaf_of(x), np.empty((frames, len(x)), np.int32)
-        for frame in reversed(range(frames)):
-            checkpoint()
-            late = np.flatnonzero(appears[node] > frame)
-            while len(late):
-                node[late] = self.parent[node[late]]
-                late = late[appears[node[late]] > frame]
-            leaves[frame] = node
+        nodes = self.left_to_right
+        appears = np.where(self.parent < 0, 0, asks_from[self.parent])[nodes]
+        splits = np.where(self.asks, asks_from, frames)[nodes]
+        ends, rows = np.unique(self.preorder[0][self.leaf_of(x)], return_inverse=True)
+        leaves = np.empty((frames, len(x)), np.int32)
+        for frame in checked(reversed(range(frames))):
+            # A node that is not there yet lies under the last leaf to its left.
+            standing = np.flatnonzero((appears <= frame) & (frame < splits))
+            late = np.flatnonzero(appears[ends] > frame)
+            ends[late] = standing[np.searchsorted(standing, ends[late]) - 1]
+            leaves[frame] = nodes[ends].take(rows)
         return leaves
 
     def predict(self, x: Floats, asks: Bools | None = None) -> Array:
         return np.asarray(self.prediction[self.leaf_of(x, asks)])
 
     def mistakes(self, x: Floats, y: Ints) -> Ints:
-        """For each node, how many of these rows pass through it and differ from its prediction.
+        """An amount for each node whose sum over the leaves of any smaller tree is that tree's mistakes on the rows."""
+        return self.mistakes_at(self.leaf_of(x), y)
 
-        Summed over the leaves of any smaller tree, that is the smaller tree's number of mistakes.
-        """
+    def mistakes_at(self, ends: Ints, y: Ints) -> Ints:
+        """The same, for rows whose `leaf_of` is known."""
         n_classes = self.counts.shape[1]
-        arrived = np.bincount(self.leaf_of(x) * n_classes + y, minlength=self.counts.size)
-        return self._not_predicted(self.totals(arrived.reshape(self.counts.shape)))
+        arrived = np.bincount(ends * n_classes + y, minlength=self.counts.size).reshape(self.counts.shape)
+        wrong = self._not_predicted(self.totals(arrived))
+        if self.asks[ends].any():
+            # Rows that stop at a question reach no leaf. Their mistakes are handed down its line of first children,
+            # which is a run of preorder numbers, and on which any smaller tree has just one leaf.
+            nodes = self.left_to_right
+            stopped = (self._not_predicted(arrived) * self.asks)[nodes]
+            before = np.cumsum(stopped) - stopped
+            wrong[nodes] += before - np.maximum.accumulate(before * np.append(True, ~self.asks[nodes[:-1]]))
+        return wrong
 
     @cached_property
     def training_mistakes(self) -> Ints:
@@ -161,25 +219,26 @@ class Tree:
         change = np.bincount(asks_from[growing], weights=(below - amounts)[growing], minlength=frames)
         return np.asarray((amounts[0] + np.cumsum(change)).astype(amounts.dtype))
 
+    @cached_property
+    def _limits(self) -> dict[int, tuple[Floats, Floats]]:
+        """For each numeric feature that is asked about, the thresholds that hem each node in from below and above."""
+        is_yes = self.first_child[self.parent] == np.arange(len(self))
+        threshold, limits = self.threshold[self.parent], {}  # the root's −1 picks a leaf, which cuts nothing
+        for feature in np.unique(self.feature[~np.isnan(self.threshold)]).tolist():
+            cut = self.feature[self.parent] == feature
+            low, high = np.where(cut & ~is_yes, threshold, -np.inf), np.where(cut & is_yes, threshold, np.inf)
+            limits[feature] = self.from_root(np.maximum, low), self.from_root(np.minimum, high)
+        return limits
+
     def boxes(self, feature: int, low: float, high: float) -> tuple[Floats, Floats]:
         """Each node's extent along one numeric feature, inside the given limits."""
-        lows, highs = np.full(len(self), low, float), np.full(len(self), high, float)
-        for level in self.levels[1:]:
-            parent = self.parent[level]
-            cut = self.feature[parent] == feature
-            is_yes = self.first_child[parent] == np.arange(level.start, level.stop)
-            at = np.clip(self.threshold[parent], lows[parent], highs[parent])
-            lows[level] = np.where(cut & ~is_yes, at, lows[parent])
-            highs[level] = np.where(cut & is_yes, at, highs[parent])
-        return lows, highs
+        lows, highs = self._limits.get(feature) or (np.full(len(self), -np.inf), np.full(len(self), np.inf))
+        return lows.clip(low, high), highs.clip(low, high)
 
     def admits(self, feature: int, values: Floats) -> Bools:
         """(nodes, values): whether a row with that value of one feature can reach the node."""
         admitted = np.ones((len(self), len(values)), bool)
-        for level in self.levels[1:]:
-            nodes = np.arange(level.start, level.stop)
-            admitted[level] = admitted[self.parent[level]]
-            nodes = nodes[self.feature[self.parent[level]] == feature]
-            goes_to = self.step(np.repeat(self.parent[nodes], len(values)), np.tile(values, len(nodes)))
-            admitted[nodes] &= goes_to.reshape(len(nodes), len(values)) == nodes[:, None]
-        return admitted
+        nodes = np.flatnonzero(self.feature[self.parent] == feature)
+        goes_to = self.step(np.repeat(self.parent[nodes], len(values)), np.tile(values, len(nodes)))
+        admitted[nodes] = goes_to.reshape(len(nodes), len(values)) == nodes[:, None]
+        return self.from_root(np.logical_and, admitted)

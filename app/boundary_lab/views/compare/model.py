@@ -1,6 +1,5 @@
 """What the compare view computes and reports."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,9 +9,8 @@ from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.evaluation.knn import KnnFit, fit_knn
 from boundary_lab.evaluation.nodes import report_walks
 from boundary_lab.evaluation.tree import TreeFit, fit_tree
-from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checkpoint
-from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.settings.shared import KnnSettings, PointSettings, TreeSettings
 from boundary_lab.view import Report
 from boundary_lab.views.compare.warp import Kind, Warp
@@ -63,39 +61,41 @@ def compute(settings: Settings, data: Dataset) -> Result:
         knn, tree = fit_knn(warped, settings), fit_tree(warped, settings)
         change = Change(_knn_answers(knn) != _knn_answers(before[0]), _same_division(before[1], tree))
     judged, by_knn = _judged(knn)
-    knn_is_right, counts = by_knn == judged.y, []
-    for by_tree in tree_answers(tree, judged.x):
-        checkpoint()
-        differs = by_knn != by_tree
-        counts.append([np.count_nonzero(differs & also, axis=1) for also in (True, knn_is_right, by_tree == judged.y)])
-    disagree, knn_right, tree_right = np.transpose(counts, (1, 2, 0))
+    ends = tree.tree.leaf_of(judged.x)
+
+    def differing(rows: Bools | slice, answers: Ints) -> Ints:
+        """At each depth, on how many of some rows the tree gives another answer."""
+        return tree.tree.along(tree.asks_from, tree.tree.mistakes_at(ends[rows], answers[rows]), tree.deepest + 1)
+
+    disagree = np.array([differing(slice(None), answers) for answers in checked(by_knn)])
+    knn_right = np.array([differing(answers == judged.y, answers) for answers in checked(by_knn)])
+    # Where they agree, they are right or wrong together.
+    tree_right = knn_right + (by_knn != judged.y).sum(axis=1)[:, None] - differing(slice(None), judged.y)
     return Result(settings, plain, warp, knn, tree, judged, disagree, knn_right, tree_right, change, point)
 
 
-def tree_answers(fit: TreeFit, x: Floats) -> Ints:
-    """(depths, rows)"""
-    prediction = fit.tree.prediction.astype(np.uint8)
-    return np.array([prediction[leaves] for leaves in _leaves_upward(fit.tree, x, fit.deepest)][::-1])
-
-
-def _leaves_upward(tree: Tree, x: Floats, deepest: int) -> Iterator[Ints]:
-    """Each row's leaf under every depth limit, from `deepest` to 0."""
-    node = tree.leaf_of(x)
-    for depth in range(deepest, -1, -1):
-        checkpoint()
-        node = np.where(tree.depth > depth, tree.parent, np.arange(len(tree)))[node]
-        yield node
+def tree_answers(fit: TreeFit, x: Floats, depths: Ints | None = None) -> Ints:
+    """(depths, rows), at every depth or at some."""
+    depths = np.arange(fit.deepest + 1) if depths is None else depths
+    leaves = fit.tree.leaves_along(x, np.searchsorted(depths, fit.asks_from), len(depths))
+    return np.asarray(fit.tree.prediction.astype(np.uint8)[leaves])
 
 
 def _same_division(before: TreeFit, after: TreeFit) -> Bools:
-    deepest = max(before.deepest, after.deepest)
-    walks = (_leaves_upward(fit.tree, fit.data.train.x, deepest) for fit in (before, after))
-    # Two divisions are the same when each leaf of one pairs with a single leaf of the other.
-    same = [
-        len(np.unique(old * len(after.tree) + new)) == len(np.unique(old)) == len(np.unique(new))
-        for old, new in zip(*walks, strict=True)
-    ]
-    return np.array(same[::-1][: after.deepest + 1])
+    """For each depth. Rows get random tags, and a group of rows is known by the sum of its tags."""
+    tags = random_stream(0, "tags").randint(2**62, size=len(before.data.train), dtype=np.int64)
+    sums = []
+    for fit in (before, after):
+        arrived = np.zeros(len(fit.tree), np.int64)
+        np.add.at(arrived, fit.tree.leaf_of(fit.data.train.x), tags)
+        sums.append(fit.tree.totals(arrived))
+    # A group that both trees have is a leaf of both over a range of depths.
+    _, old, new = np.intersect1d(sums[0], sums[1], return_indices=True)
+    depths = after.deepest + 1
+    since = np.maximum(before.tree.depth[old], after.tree.depth[new]).clip(max=depths)
+    until = np.minimum(before.asks_from[old], after.asks_from[new]).clip(since, depths)
+    shared = np.cumsum(np.bincount(since, minlength=depths + 1) - np.bincount(until, minlength=depths + 1))
+    return np.asarray(shared[:depths] == after.leaves)
 
 
 def _knn_answers(fit: KnnFit) -> Ints:

@@ -16,7 +16,7 @@ COARSE = 3  # the strength of a vote is kept for every third cell
 def _mark_corners(corners: Ints, tree: Tree, plane: Plane) -> None:
     """Marks each leaf's rectangle so that a running sum, across and up, fills it. That beats a walk for each cell."""
     cells = cells_of(tree, plane)
-    leaves = cells[~tree.asks[cells.node]]
+    leaves = cells[~tree.asks[cells.node]] + cells_of(tree, plane, unseen=True)
     side, predicted = corners.shape[1] - 1, tree.prediction[leaves.node]
     left, right = np.searchsorted(plane.x.centres(side), [leaves.x0, leaves.x1])
     bottom, top = np.searchsorted(plane.y.centres(side), [leaves.y0, leaves.y1])

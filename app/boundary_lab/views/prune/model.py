@@ -9,8 +9,8 @@ from param import Field
 
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.errors import out_of_range
-from boundary_lab.evaluation.nodes import node_at, path_of, report_nodes, report_walks
-from boundary_lab.evaluation.scores import Folds, Scores, cross_validate, deal, fresh_rows
+from boundary_lab.evaluation.nodes import node_at, paths_of, report_nodes, report_walks
+from boundary_lab.evaluation.scores import Folds, Scores, best_on_fresh_rows, cross_validate, deal
 from boundary_lab.evaluation.tree import TreeFit, fit_tree, grow_on
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.pruning import (
@@ -75,10 +75,9 @@ class Result:
     @cached_property
     def fresh_error(self) -> float | None:
         """The best tree's error on rows that had no say in choosing it."""
-        best, fresh = self.scores.best, fresh_rows(self.data, self.settings.seed)
-        if best is None or fresh is None:
-            return None
-        return float((self.path.tree.predict(fresh.x, self.path.asks(best)) != fresh.y).mean())
+        return best_on_fresh_rows(
+            self.data, self.settings.seed, self.scores, lambda x, best: self.path.tree.predict(x, self.path.asks(best))
+        )
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
@@ -144,11 +143,12 @@ def report(result: Result) -> Report:
 
 
 def _report_trials(result: Result, trials: Trials) -> list[Report | None]:
+    paths = paths_of(result.path.tree, result.data, result.path.asks(0))
     rows = zip(trials.node.tolist(), trials.before, trials.as_leaf, trials.pruned, strict=True)
     return [
         None,
         *(
-            {"path": path_of(result.path.tree, result.data, node), "before": before, "as_leaf": after, "pruned": pruned}
+            {"path": paths[node], "before": before, "as_leaf": after, "pruned": pruned}
             for node, before, after, pruned in rows
         ),
     ]

@@ -12,11 +12,11 @@ from boundary_lab.datasets.table import find_name
 from boundary_lab.errors import Refusal, listed, out_of_range
 from boundary_lab.evaluation.nodes import node_at
 from boundary_lab.ml.arrays import Array, Floats, Ints
-from boundary_lab.ml.fast.growing import best_candidate, candidates, grow, usable
+from boundary_lab.ml.cancellation import checked
+from boundary_lab.ml.fast.growing import best_candidate, candidates, grow, standings, usable
 from boundary_lab.ml.fast.splits import Candidates, TreeRules
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.impurity import TIE, gain_ratio, impurity
-from boundary_lab.picture.dials import BEST
+from boundary_lab.ml.impurity import first_best, gain_ratio, impurity
 from boundary_lab.settings.shared import GrowthSettings, NodeSettings
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
@@ -59,7 +59,7 @@ class Node:
 
     @cached_property
     def candidates(self) -> list[Candidates]:
-        return [self.ask(feature) for feature in range(len(self.data.features))]
+        return [self.ask(feature) for feature in checked(range(len(self.data.features)))]
 
     def ask(self, feature: int, only: Array | None = None) -> Candidates:
         return candidates(self.data.examples, self.rules, self.inside, feature, only)
@@ -69,24 +69,26 @@ class Node:
 
     @cached_property
     def best_of_each(self) -> list[int | None]:
-        return [best_candidate(found, self.rules) for found in self.candidates]
+        return [best_candidate(found, self.rules) for found in checked(self.candidates)]
 
     @cached_property
     def ranking(self) -> list[tuple[int, int]]:
-        """The top (feature, candidate) pairs. Under gain ratio, only each feature's best competes."""
+        """The top (feature, candidate) pairs. Under gain ratio, only each feature's best may compete."""
         entries = []
-        for feature, (found, best) in enumerate(zip(self.candidates, self.best_of_each, strict=True)):
-            if best is not None and self.rules.rank == "ratio":
-                entries.append((feature, best, self.ratios(found)[best]))
-            elif best is not None:
+        for feature, (found, best) in enumerate(zip(checked(self.candidates), self.best_of_each, strict=True)):
+            top = set() if best is None else {best}
+            if self.rules.rank == "gain":
                 allowed = np.flatnonzero(usable(found.rows(self.rules.criterion), self.rules))
-                top = {best, *allowed[np.argsort(-found.gain[allowed], kind="stable")[:RANKED]].tolist()}
-                entries += [(feature, i, found.gain[i]) for i in sorted(top)]
+                top.update(allowed[np.argsort(-found.gain[allowed], kind="stable")[:RANKED]].tolist())
+            entries += [(feature, i) for i in sorted(top)]
+        asked = [self.candidates[feature][[i]] for feature, i in entries]
+        gains, ratios = np.array([(one.gain[0], self.ratios(one)[0]) for one in asked]).reshape(-1, 2).T
+        scores = standings(gains, ratios, self.rules)
         ranked: list[tuple[int, int]] = []
-        while entries and len(ranked) < RANKED:
-            top_score = max(score for _, _, score in entries)
-            first = next(i for i, entry in enumerate(entries) if entry[2] >= top_score - TIE)
-            ranked.append(entries.pop(first)[:2])
+        while np.isfinite(scores).any() and len(ranked) < RANKED:
+            winner = int(first_best(scores))
+            ranked.append(entries[winner])
+            scores[winner] = -np.inf
         return ranked
 
 
@@ -105,14 +107,9 @@ def compute(settings: Settings, data: Dataset) -> Result:
     number = node_at(tree, data, path)
     inside = np.flatnonzero(tree.leaf_of(data.train.x, tree.to_depth(int(tree.depth[number]))) == number)
     node = Node(_against_the_rest(data, settings.versus), rules, tree, number, inside)
-    best_feature = node.ranking[0][0] if node.ranking and not _is_guessing(settings) else 0
+    best_feature = node.ranking[0][0] if node.ranking else 0
     feature = best_feature if settings.feature is None else data.feature_number(settings.feature, "feature")
     return Result(settings, node, data, feature, _question(node, feature, settings))
-
-
-def _is_guessing(settings: Settings) -> bool:
-    """With the best split hidden, the picture must not open on it."""
-    return BEST.name in (settings.hide or ())
 
 
 def _against_the_rest(data: Dataset, versus: str | None) -> Dataset:
@@ -140,8 +137,6 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
             raise out_of_range("subset", written(settings.subset), wanted)
         return node.ask(feature, np.array([about.values.index(value) for value in settings.subset]))
     best = node.best_of_each[feature]
-    if best is not None and _is_guessing(settings):
-        best = 0
     return None if best is None else node.candidates[feature][[best]]
 
 
@@ -165,7 +160,7 @@ def report(result: Result) -> Report:
         "counts": node.data.by_class(node.counts),
         "impurity": node.impurity,
         "candidates": [
-            entry for feature, found in enumerate(node.candidates) for entry in _entries(node, feature, found)
+            entry for feature, found in enumerate(checked(node.candidates)) for entry in _entries(node, feature, found)
         ],
         "best": best,
         "question": question,
@@ -189,7 +184,7 @@ def _entries(node: Node, feature: int, found: Candidates) -> list[Report]:
             "gain": gain,
             "gain_ratio": ratio,
         }
-        for threshold, n, mixed, gain, ratio in columns
+        for threshold, n, mixed, gain, ratio in checked(columns)
     ]
     if about.values is not None and node.rules.branches == "subset":
         for entry, values in zip(entries, yes_values(found, about.values), strict=True):

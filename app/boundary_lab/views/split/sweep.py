@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.ml.arrays import Floats, Ints, thinned
 from boundary_lab.ml.fast.splits import Candidates
 from boundary_lab.ml.impurity import impurity
 from boundary_lab.picture.dials import Slider
@@ -73,8 +73,7 @@ def sweep_of(result: Result) -> Sweep | None:
     every = node.candidates[feature]
     wanted = [i for f, i in [*node.ranking, (feature, node.best_of_each[feature])] if f == feature and i is not None]
     positions = MOST_POSITIONS if len(every) > 1.5 * MOST_POSITIONS else len(every)
-    spread = np.linspace(0, len(every) - 1, positions).round()
-    found = every[np.unique([*spread, *wanted]).astype(int)]
+    found = every[thinned(len(every), positions, wanted)]
     if question is None:
         return Sweep(node, feature, found, 0) if len(found) else None
     same = (

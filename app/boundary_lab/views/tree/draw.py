@@ -19,6 +19,7 @@ from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import TreeFrames
 from boundary_lab.plots.tree_plane import leaf_counts, tree_mistakes, tree_regions
+from boundary_lab.settings.text import written
 from boundary_lab.views.tree.exercise.links import START
 from boundary_lab.views.tree.model import Result, Steps
 
@@ -27,10 +28,10 @@ def draw(result: Result) -> Picture:
     fit, steps, settings = result.fit, result.steps, result.settings
     data, tree = fit.data, fit.tree
     frames = TreeFrames.growing(tree, data, "depth", len(steps.depth), steps.asks_from)
-    slider = _slider(steps, result.frame)
-    sentence = error_sentence(
-        "depth", [f"A tree with {count(n, 'leaf', 'leaves')}" for n in result.leaves.tolist()], result.scores
-    )
+    slider = _slider(steps, result.frame, fit.thinning)
+    pruned = f", pruned at α = {written(settings.alpha)}," * bool(settings.alpha)
+    subjects = [f"A tree with {count(n, 'leaf', 'leaves')}{pruned}" for n in result.leaves.tolist()]
+    sentence = error_sentence("depth", subjects, result.scores)
     plane, point = Plane.of(data), data.pinned(settings.point)
     has_plane = data.has_numbers
     fold_slider, fold_marks = plane.fold_marks(fit.scores.folds if has_plane else None)
@@ -78,20 +79,20 @@ def draw(result: Result) -> Picture:
     )
 
 
-def _slider(steps: Steps, frame: int) -> Slider:
+def _slider(steps: Steps, frame: int, hint: str) -> Slider:
     rows = list(zip(steps.depth.tolist(), steps.cuts.tolist(), steps.of.tolist(), strict=True))
     texts = [f"depth {depth}" + f", cut {cuts} of {of}" * (cuts < of) for depth, cuts, of in rows]
     settings = {
         "depth": [str(depth) for depth, _, _ in rows],
         "cuts": [str(cuts) * (cuts < of) for _, cuts, of in rows],
     }
-    return Slider("depth", texts, frame, settings, steps.stops.tolist())
+    return Slider("depth", texts, frame, settings, steps.stops.tolist(), hint=hint)
 
 
 def _newest(steps: Steps) -> tuple[Ints, Ints]:
     """A cut stands out until its depth is complete."""
     first = np.minimum(steps.asks_from, len(steps.depth))
-    return first, np.append(steps.stops[steps.depth], -1)[first]
+    return first, np.append(steps.stop_at(steps.depth), -1)[first]
 
 
 def _curve(result: Result) -> Plot:
@@ -118,8 +119,8 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
     def regions(sample: Rows) -> Ints:
         rows, shape = plane.grid_rows(resamples.CELLS)
         tree = grow_on(fit.data, sample, fit.tree.rules)
-        asks_from = first_depths(tree, settings.alpha)
-        by_depth = [tree.predict(rows, asks_from <= depth).astype(np.uint8) for depth in range(fit.deepest + 1)]
-        return np.array(by_depth)[result.steps.depth].reshape(-1, *shape)
+        asks_from = np.searchsorted(fit.offered, first_depths(tree, settings.alpha))
+        by_depth = tree.prediction.astype(np.uint8)[tree.leaves_along(rows, asks_from, len(fit.offered))]
+        return np.asarray(by_depth[np.searchsorted(fit.offered, result.steps.depth)].reshape(-1, *shape))
 
     return resamples.resampled_boundaries("depth", fit.data, settings.resamples, settings.seed, regions)

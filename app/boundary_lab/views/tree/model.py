@@ -1,6 +1,7 @@
 """What the tree view computes and reports."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from param import Field
@@ -45,7 +46,7 @@ class Settings(PruneSettings, FoldSettings, ResampleSettings, PointSettings, Nod
 
 @dataclass(frozen=True)
 class Steps:
-    """The frames of the depth slider: one for each cut at first, and then one for each depth."""
+    """The frames of the depth slider: one for each cut at first, and then one for each depth on offer."""
 
     depth: Ints
     cuts: Ints  # how many of that depth's cuts are made
@@ -55,6 +56,10 @@ class Steps:
     @property
     def stops(self) -> Ints:
         return np.flatnonzero(self.cuts == self.of)
+
+    def stop_at(self, depth: Ints | int) -> Ints:
+        """The frame in which a depth is complete."""
+        return np.asarray(np.searchsorted(self.depth, depth, side="right") - 1)
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ def compute(settings: Settings, data: Dataset) -> Result:
     unpruned = fit_tree(data, settings, settings.folds)
     fit = fit_tree(data, settings, settings.folds, settings.alpha) if settings.alpha else unpruned
     steps, tree = _steps(fit), fit.tree
-    frame = int(steps.stops[fit.depth])
+    frame = int(steps.stop_at(fit.depth))
     if settings.cuts is not None:
         offered = (steps.depth == fit.depth) & (steps.cuts > 0)
         if settings.cuts not in steps.cuts[offered]:
@@ -94,10 +99,10 @@ def compute(settings: Settings, data: Dataset) -> Result:
 def _steps(fit: TreeFit) -> Steps:
     frames, asks_from = [(0, 0, 0)], np.full(len(fit.tree), FULL)
     made = 0
-    for depth in range(1, fit.deepest + 1):
-        nodes = np.flatnonzero(fit.asks_from == depth)
+    for before, depth in pairwise(fit.offered.tolist()):
+        nodes = np.flatnonzero((before < fit.asks_from) & (fit.asks_from <= depth))
         made += len(nodes)
-        singly = len(nodes) > 0 and made <= MOST_SINGLE_CUTS
+        singly = len(nodes) > 0 and made <= MOST_SINGLE_CUTS and depth == before + 1
         asks_from[nodes] = len(frames) + np.arange(len(nodes)) * singly
         frames += [(depth, cuts, len(nodes)) for cuts in (range(1, len(nodes) + 1) if singly else [len(nodes)])]
     depths, cuts, of = np.array(frames).T

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundary_lab.ml.arrays import thinned
 from boundary_lab.ml.fast.growing import best_candidate
 from boundary_lab.ml.fast.splits import Candidates
 from boundary_lab.ml.manual_tree import Question, question_at
@@ -37,7 +38,6 @@ def aim_of(game: Round) -> Aim:
         start = int(np.abs(every.threshold - values[0]).argmin())
     elif values:
         start = next((i for i in range(len(every)) if question_at(feature, every, i).values == values), start)
-    spread = np.linspace(0, len(every) - 1, min(len(every), MOST_POSITIONS)).round()
-    kept = np.unique([*spread, start, best_candidate(every, leaf.rules) or 0]).astype(int)
+    kept = thinned(len(every), MOST_POSITIONS, [start, best_candidate(every, leaf.rules) or 0])
     questions = [question_at(feature, every, i) for i in kept.tolist()]
     return Aim(feature, features, every[kept], questions, int(np.searchsorted(kept, start)))
