@@ -1,7 +1,7 @@
 """A tree on the plane: one rectangle a leaf. With no numeric feature, its leaves' counts instead."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -76,7 +76,7 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
     even = 1 / max(plane.data.n_classes, 2)
     purity = (tree.counts.max(axis=1) / tree.rows - even) / (1 - even)
     tint = 0.1 + 0.035 * np.rint(5 * purity[leaves.node])
-    parent, lines = _cuts(tree, cells)
+    parent, lines = _cuts(tree, plane, cells, unseen)
     number = tree.preorder[0]
     layers: list[Layer] = [
         Boxes(*leaves.sides, color=tree.prediction[leaves.node], fill=tint, width=0, during=[as_leaf, revealed]),
@@ -174,8 +174,8 @@ def _stretches(tree: Tree, plane: Plane, feature: int | None, axis: Axis, unseen
     return node, start - 0.5, np.nonzero(edges == -1)[1] - 0.5
 
 
-def _cuts(tree: Tree, cells: Cells) -> tuple[Ints, Floats]:
-    """The right and top sides of children that lie inside their parent: each cut's node, and (x0, y0, x1, y1)."""
+def _cuts(tree: Tree, plane: Plane, cells: Cells, unseen: Cells) -> tuple[Ints, Floats]:
+    """The right and top sides of the parts that lie inside their parent: each cut's node, and (x0, y0, x1, y1)."""
     right, top = np.full((2, len(tree)), -np.inf)
     np.maximum.at(right, cells.node, cells.x1)
     np.maximum.at(top, cells.node, cells.y1)
@@ -184,7 +184,7 @@ def _cuts(tree: Tree, cells: Cells) -> tuple[Ints, Floats]:
     width, height = (np.bincount(cells.node, side, len(tree)) for side in (cells.x1 - cells.x0, cells.y1 - cells.y0))
     upright = (inner.x1 < right[parent]) & (width[inner.node] < width[parent])
     flat = (inner.y1 < top[parent]) & (height[inner.node] < height[parent])
-    a, b = inner[upright], inner[flat]
-    return np.concatenate([parent[upright], parent[flat]]), np.hstack(
-        [[a.x1, a.y0, a.x1, a.y1], [b.x0, b.y1, b.x1, b.y1]]
-    )
+    asked = tree.feature[unseen.node]
+    a = replace(inner, node=parent)[upright] + unseen[(asked == plane.across) & (unseen.x1 < right[unseen.node])]
+    b = replace(inner, node=parent)[flat] + unseen[(asked == plane.up) & (unseen.y1 < top[unseen.node])]
+    return np.append(a.node, b.node), np.hstack([[a.x1, a.y0, a.x1, a.y1], [b.x0, b.y1, b.x1, b.y1]])

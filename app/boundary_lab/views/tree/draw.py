@@ -38,7 +38,7 @@ def draw(result: Result) -> Picture:
     if has_plane:
         others, about_others = _resampled(result, plane)
         layers = [
-            *tree_regions(frames, plane, newest=_newest(steps)),
+            *tree_regions(frames, plane, newest=_newest(steps, fit.asks_from)),
             *others,
             *plane.truth,
             *plane.points(),
@@ -89,10 +89,10 @@ def _slider(steps: Steps, frame: int, hint: str) -> Slider:
     return Slider("depth", texts, frame, settings, steps.stops.tolist(), hint=hint)
 
 
-def _newest(steps: Steps) -> tuple[Ints, Ints]:
-    """A cut stands out until its depth is complete."""
+def _newest(steps: Steps, depths: Ints) -> tuple[Ints, Ints]:
+    """A cut stands out until its depth is complete, and not at all if the slider skips that depth."""
     first = np.minimum(steps.asks_from, len(steps.depth))
-    return first, np.append(steps.stop_at(steps.depth), -1)[first]
+    return first, np.where(np.isin(depths, steps.depth), steps.stop_at(depths), -1)
 
 
 def _curve(result: Result) -> Plot:
