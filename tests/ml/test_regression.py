@@ -12,7 +12,8 @@ from sklearn.tree import DecisionTreeRegressor
 from boundary_lab.ml.fast.growing import Examples, grow
 from boundary_lab.ml.fast.knn import KnnRules
 from boundary_lab.ml.fast.splits import TreeRules
-from boundary_lab.ml.regression import REACH, NeighbourRegression, predictions_by_depth
+from boundary_lab.ml.regression import REACH, NeighbourRegression
+from boundary_lab.views.regression.model import Steps
 
 
 @st.composite
@@ -58,7 +59,7 @@ def test_trees_agree_with_scikit_learn(sample, min_leaf):
     x, y, _ = sample
     x = x.astype(np.float32).astype(float)  # as scikit-learn rounds them
     tree = grow(Examples(x, y, 0), TreeRules("variance", min_leaf=min_leaf))
-    for depth, predicted in enumerate(predictions_by_depth(tree, x)[1:], 1):
+    for depth, predicted in enumerate(Steps(tree, 0, len(tree.levels)).predict(x)[1:], 1):
         theirs = DecisionTreeRegressor(max_depth=depth, min_samples_leaf=min_leaf, random_state=0).fit(x, y)
         np.testing.assert_allclose(predicted, theirs.predict(x), atol=1e-9)
 

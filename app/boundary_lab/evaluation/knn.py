@@ -46,22 +46,25 @@ def chosen_k(k: int | None, rows: int) -> int:
     return k or min(USUAL_K, rows)
 
 
-def offered_ks(k: int, most: int) -> Ints:
-    """Odd k up to the cap, the k that is set, and the largest there can be."""
-    return np.unique([*range(1, min(K_CAP, most) + 1, 2), k, most])
+def offered_ks(k: int | None, rows: int, fold_of: Ints | None, affordable: float) -> tuple[Ints, int, Ints]:
+    """Odd k up to the cap, the k that is set, and the largest there can be if that is `affordable`.
+
+    Also the position of the k that is set, and those of the ks that every fold can serve.
+    """
+    most = rows if fold_of is None else rows - int(np.bincount(fold_of).max())
+    chosen = chosen_k(k or min(USUAL_K, most), rows)
+    # In a fold, the last k is nearly but not quite every row, which needs every pair put in order.
+    last = most if most <= (affordable if fold_of is None else LARGEST_FOLD_K) else K_CAP
+    ks = np.unique([*range(1, min(K_CAP, last) + 1, 2), chosen, last])
+    return ks, int(np.searchsorted(ks, chosen)), ks[ks <= most]
 
 
 def fit_knn(data: Dataset, settings: KnnSettings, folds: int = 0) -> KnnFit:
     train, validation = data.train, data.validation
     fold_of = deal(data, folds, settings.seed)
-    most = len(train) if fold_of is None else len(train) - int(np.bincount(fold_of).max())
-    k = chosen_k(settings.k or min(USUAL_K, most), len(train))
-    # In a fold, the last k is nearly but not quite every row, which needs every pair put in order.
     # With weights, even k = n needs every pair measured.
-    too_slow = most > (
-        LARGEST_FOLD_K if fold_of is not None else np.inf if settings.weights == "uniform" else LARGEST_WEIGHTED_K
-    )
-    ks = offered_ks(k, K_CAP if too_slow else most)
+    affordable = np.inf if settings.weights == "uniform" else LARGEST_WEIGHTED_K
+    ks, frame, fold_ks = offered_ks(settings.k, len(train), fold_of, affordable)
 
     def fitted(rows: Rows) -> Knn:
         return Knn(rows.x, rows.y, data.n_classes, settings.knn_rules())
@@ -69,13 +72,13 @@ def fit_knn(data: Dataset, settings: KnnSettings, folds: int = 0) -> KnnFit:
     model = fitted(train)
     predicted, tied = model.predict(np.vstack([train.x, validation.x]), ks)
     own, other = predicted[:, : len(train)], predicted[:, len(train) :]
-    crossed = cross_validate(train, fold_of, lambda fit, test: _wrong(fitted(fit), test, ks[ks <= most]).sum(axis=1))
+    crossed = cross_validate(train, fold_of, lambda fit, test: _wrong(fitted(fit), test, fold_ks).sum(axis=1))
     wrong = [
         np.count_nonzero(guess != rows.y.astype(np.uint8), axis=1)
         for guess, rows in ((own, train), (other, validation))
     ]
     scores = Scores(len(train), len(validation), wrong[0], wrong[1], crossed, simplest_last=True)
-    return KnnFit(data, settings, model, ks, int(np.searchsorted(ks, k)), own, other, tied.sum(axis=1), scores)
+    return KnnFit(data, settings, model, ks, frame, own, other, tied.sum(axis=1), scores)
 
 
 def _wrong(model: Knn, rows: Rows, ks: Ints) -> Bools:

@@ -1,4 +1,4 @@
-"""Mistakes at each position of a slider, and which position is best."""
+"""Mistakes at each position of a slider, and which position is best. For a measurement, squared errors."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ FRESH_ROWS = 2_000
 @dataclass(frozen=True)
 class Folds:
     fold_of: Ints  # for each training row
-    wrong: Ints  # (folds, positions). Positions that some fold cannot serve are cut off the end
+    wrong: Array  # (folds, positions). Positions that some fold cannot serve are cut off the end
 
     @property
     def sizes(self) -> Ints:
@@ -31,22 +31,30 @@ class Folds:
 class Scores:
     n_train: int
     n_validation: int
-    train_wrong: Ints
-    validation_wrong: Ints
+    train_wrong: Array
+    validation_wrong: Array
     folds: Folds | None
     simplest_last: bool
+    squared: bool = False  # what is wrong is a sum of squares, and so an error is a root mean square
+
+    def _error(self, wrong: Array, rows: int | Ints) -> Floats:
+        return np.asarray(np.sqrt(wrong / rows) if self.squared else wrong / rows)
 
     @property
     def train_error(self) -> Floats:
-        return self.train_wrong / self.n_train
+        return self._error(self.train_wrong, self.n_train)
 
     @property
     def validation_error(self) -> Floats | None:
-        return self.validation_wrong / self.n_validation if self.n_validation else None
+        return self._error(self.validation_wrong, self.n_validation) if self.n_validation else None
 
     @property
     def cv_error(self) -> Floats | None:
-        return None if self.folds is None else np.asarray(self.folds.wrong.sum(axis=0) / self.n_train)
+        return None if self.folds is None else self._error(self.folds.wrong.sum(axis=0), self.n_train)
+
+    @property
+    def fold_errors(self) -> list[Floats]:
+        return [] if self.folds is None else list(self._error(self.folds.wrong, self.folds.sizes[:, None]))
 
     @property
     def deciding_error(self) -> Floats | None:
@@ -60,18 +68,29 @@ class Scores:
     @property
     def best(self) -> int | None:
         error = self.deciding_error
-        return None if error is None else fewest_mistakes(error, simplest_last=self.simplest_last)
+        if error is None:
+            return None
+        # Errors that differ by rounding alone are tied.
+        return fewest_mistakes(np.maximum(error, error.min() * (1 + 1e-12)), simplest_last=self.simplest_last)
 
     def curve(self, **columns: Sequence[Any] | Array) -> list[dict[str, Any]]:
-        """The `curve` of a report: the given columns, then the mistakes."""
-        cv = [] if self.folds is None else self.folds.wrong.sum(axis=0).tolist()
+        """The `curve` of a report: the given columns, then the mistakes or the root mean squares."""
+        scored: dict[str, Array | None]
+        if self.squared:
+            scored = {
+                "train_rmse": self.train_error,
+                "validation_rmse": self.validation_error,
+                "cv_rmse": self.cv_error,
+            }
+        else:
+            scored = {
+                "train_wrong": self.train_wrong,
+                "validation_wrong": self.validation_wrong if self.n_validation else None,
+                "cv_wrong": None if self.folds is None else self.folds.wrong.sum(axis=0),
+            }
         return [
             {name: values[i] for name, values in columns.items()}
-            | {
-                "train_wrong": self.train_wrong[i],
-                "validation_wrong": self.validation_wrong[i] if self.n_validation else None,
-                "cv_wrong": cv[i] if i < len(cv) else None,
-            }
+            | {name: None if values is None or i >= len(values) else values[i] for name, values in scored.items()}
             for i in range(len(self.train_wrong))
         ]
 
@@ -82,15 +101,16 @@ def deal(data: Dataset, folds: int, seed: int) -> Ints | None:
         return None
     if not 2 <= folds <= len(data.train):
         raise out_of_range("folds", folds, f"0, or from 2 to the {len(data.train)} training rows")
-    return deal_folds(data.train.x, data.train.y, folds, seed)
+    classes = data.train.y if data.classes else np.zeros(len(data.train), int)
+    return deal_folds(data.train.x, classes, folds, seed)
 
 
-def cross_validate(train: Rows, fold_of: Ints | None, mistakes: Callable[[Rows, Rows], Ints]) -> Folds | None:
+def cross_validate(train: Rows, fold_of: Ints | None, mistakes: Callable[[Rows, Rows], Array]) -> Folds | None:
     """`mistakes` fits on its first rows, and counts at each position the mistakes on its second."""
     if fold_of is None:
         return None
     held_out = (fold_of == fold for fold in range(fold_of.max() + 1))
-    return Folds(fold_of, np.array([mistakes(train[~validation], train[validation]) for validation in held_out]))
+    return Folds(fold_of, np.array([mistakes(train[~held], train[held]) for held in held_out]))
 
 
 def fresh_rows(data: Dataset, seed: int, rows: int = FRESH_ROWS, purpose: str = "test") -> Rows | None:

@@ -10,7 +10,6 @@ from boundary_lab.ml.arrays import Floats, Ints, canonical_order, random_stream
 from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.fast.knn import BATCH, Knn, KnnRules
 from boundary_lab.ml.fast.neighbours import Neighbours
-from boundary_lab.ml.fast.tree import Tree
 
 Shape = Literal["level", "line"]
 
@@ -100,13 +99,3 @@ def _least_squares(sums: Floats, target: Floats) -> tuple[Floats, Floats]:
     ridge = np.where(variance > 1e-290, RIDGE * variance, 1.0)
     slope = np.linalg.solve(of_x + ridge[:, None, None] * np.eye(len(means) - 1), with_y)[..., 0]
     return means[-1] + np.einsum("qf,qf->q", slope, target - means[:-1].T), slope
-
-
-def predictions_by_depth(tree: Tree, queries: Floats) -> Floats:
-    """(depths, queries): a regression tree's answer under each depth limit, from 0 to its own depth."""
-    node, predicted = tree.leaf_of(queries), np.empty((len(tree.levels), len(queries)))
-    for depth in reversed(range(len(predicted))):
-        checkpoint()
-        node = np.where(tree.depth[node] > depth, tree.parent[node], node)
-        predicted[depth] = tree.prediction[node]
-    return predicted

@@ -98,5 +98,14 @@ def figure(value: float, digits: int = 3) -> str:
     return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
 
 
+def exact(value: float) -> str:
+    """With all the digits that it takes to type the same number back in."""
+    return next((text for digits in range(3, 17) if _read(text := figure(value, digits)) == value), figure(value, 17))
+
+
+def _read(text: str) -> float:
+    return float(text.replace("−", "-"))
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -8,7 +8,7 @@ from boundary_lab.ml.kdtree import LEAF_SIZE
 from boundary_lab.picture.dials import Slider
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
-from boundary_lab.plots.curves import Curve, curve_plot, log_axis
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.knn_plane import SCALES
 from boundary_lab.plots.plane import Plane
 from boundary_lab.views.cost.model import Result, Trial
@@ -83,7 +83,8 @@ def _counts(result: Result, steps: list[int]) -> Plot:
         x, y = log_axis(steps[0], steps[-1], "training rows n"), log_axis(1, 2.5 * steps[-1], "distances or questions")
     else:
         x, y = log_axis(steps[0], steps[-1], "dimensions d"), Axis(0, 1.14 * trials[0].n, "distances computed", "whole")
-    return curve_plot(name, x, y, np.array(steps, float), curves, show=lambda value: f"{value:,.0f}")
+    at_x = np.array(steps, float)
+    return curve_plot(name, x, y, at_x, curves, joined=close(at_x, TREND), show="{:,.0f}".format)
 
 
 def _bill(trial: Trial) -> Text:

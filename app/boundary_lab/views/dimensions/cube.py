@@ -6,7 +6,7 @@ from boundary_lab.picture.dials import one_each, runs
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, count, figure, html, inside, percent
-from boundary_lab.plots.curves import Curve, curve_plot, log_axis
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.plane import key
 from boundary_lab.views.dimensions.model import CUBE_POINTS, MARGIN, Cube, Result
 
@@ -39,7 +39,7 @@ def draw_cube(result: Result, cube: Cube) -> Picture:
         blocks=[
             _from_above(result, cube, sentence),
             Card("formulas", inside("p", Pick("d", formulas), css="readout")),
-            curve_plot("d", x, y, ds, curves),
+            curve_plot("d", x, y, ds, curves, joined=close(ds, TREND)),
         ],
         legend=[
             key("hollow", "clear of every face"),

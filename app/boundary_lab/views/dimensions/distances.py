@@ -7,7 +7,7 @@ from boundary_lab.picture.dials import one_each
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Paths
 from boundary_lab.picture.page import Axis, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, count, html, percent
-from boundary_lab.plots.curves import Curve, curve_plot, log_axis
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.plane import key
 from boundary_lab.views.dimensions.model import BINS, Distances, Result
 from boundary_lab.views.dimensions.words import conventions, features_at
@@ -50,7 +50,7 @@ def draw_distances(result: Result, effect: Distances) -> Picture:
         layout=Layout(["histogram curve"], "1fr 1fr"),
         blocks=[
             _histogram(result, shown.histogram, shown.ratio, outline, sentence, caption),
-            curve_plot("d", x, y, ds, curves, behind=[all_alike], caption=about),
+            curve_plot("d", x, y, ds, curves, joined=close(ds, TREND), behind=[all_alike], caption=about),
         ],
         legend=legend,
         conventions=conventions(result),

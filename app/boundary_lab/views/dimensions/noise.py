@@ -9,7 +9,7 @@ from boundary_lab.picture.dials import one_each
 from boundary_lab.picture.layers import Layer, Paths
 from boundary_lab.picture.page import Card, Layout, Picture
 from boundary_lab.picture.text import Pick, Text, button, class_name, count, html, inside, percent
-from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.plane import Plane, key, test_point
 from boundary_lab.settings.shared import FULL
 from boundary_lab.views.dimensions.model import Noise, Result
@@ -29,7 +29,7 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
         for d, one, other in zip(ds, knn, tree, strict=True)
     ]
     bayes = data.truth.bayes_error if data.truth else None
-    x = log_axis(ds[0], ds[-1], "dimensions d")
+    x, y = log_axis(ds[0], ds[-1], "dimensions d"), error_axis(knn, tree, sheet, bayes or 0)
     curves = [
         Curve("k-NN", knn, "valid"),
         Curve("tree", tree, "accent"),
@@ -50,7 +50,7 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
         blocks=[
             plane.plot(layers, ["A test point, joined to its neighbours in d dimensions. ", tally], pins="point"),
             Card("vote", inside("p", tally, css="readout")),
-            curve_plot("d", x, error_axis(knn, tree, sheet, bayes or 0), ds, curves, behind=behind, caption=caption),
+            curve_plot("d", x, y, ds, curves, joined=close(ds, TREND), behind=behind, caption=caption),
         ],
         legend=[plane.legend(mistakes=False), key("line", "to a neighbour"), pin],
         conventions=f"{conventions(result)} k = {noise.k:,}, and the tree {depth}.",

@@ -7,7 +7,7 @@ from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, while_
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Raster
 from boundary_lab.picture.page import Axis, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, count, percent
-from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.error_curves import error_sentence
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import Wording, tree_conventions
@@ -116,6 +116,7 @@ def _errors(forest: Forest) -> Plot:
         error_axis(*(curve.values for curve in curves), alone, bayes or 0),
         forest.sizes.astype(float),
         curves,
+        joined=close(forest.sizes, TREND),
         behind=behind,
         caption=["Out-of-bag: a training row is judged by the trees that never saw it", Pick("trees", judged)],
     )

@@ -1,6 +1,8 @@
 """The prune view's picture: the plane, the tree, and its errors and leaves along the path."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of, leaf_counts, tree_mistakes, tree_regions
 from boundary_lab.views.prune.branches import branches_plot
 from boundary_lab.views.prune.model import Result
-from boundary_lab.views.prune.track import Track, track_of
+from boundary_lab.views.prune.track import MOST_DRAWN, Track, thinned, track_of
 
 METHODS = {"cost-complexity": "Cost-complexity", "reduced-error": "Reduced error"}
 MOST_ROWS_AHEAD = 5_000  # with more, the other method waits until it is asked for
@@ -59,8 +61,7 @@ def draw(result: Result) -> Picture:
         blocks=[
             left,
             branches_plot(frames, result.leaves[track.positions], track.tried),
-            _errors(result, track),
-            _leaves(result, track),
+            *_curves(result, track),
             Card("path", _working(result, frames, track)),
         ],
         idle=() if track.tried is None else ("folds", "alpha"),
@@ -71,7 +72,7 @@ def draw(result: Result) -> Picture:
         ],
         pointers=[frames.pointer(point, result.node)],
         actions=[unpin, inside("span", methods, css="segments"), track.to_best],
-        legend=[plane.legend(validation=has_plane, mistakes=has_plane), outlined if has_plane else ""],
+        legend=[plane.legend(validation=has_plane, mistakes=has_plane), if_on(REGIONS, outlined) if has_plane else ""],
         details=[frames.rules()],
         conventions=tree_conventions(tree.rules, data),
         notes=[*(plane.notes if has_plane else []), *_notes(result, track)],
@@ -96,30 +97,35 @@ def _depth_level(result: Result, axis: Axis, value: float, text: str) -> list[La
     return level(axis, value, f"depth {result.by_depth.scores.best}: {text}", [while_on(VALIDATION)], rival="ink")
 
 
-def _errors(result: Result, track: Track) -> Plot:
-    depths, behind = result.by_depth.scores, []
-    if depths.best is not None and depths.deciding_error is not None:
-        error = depths.deciding_error[depths.best]
-        behind = _depth_level(result, track.axis, error, percent(error))
-    return error_plot(
-        track.slider.name, track.axis, track.x, track.scores, result.data, behind=behind, stacked_height=240
-    )
-
-
-def _leaves(result: Result, track: Track) -> Plot:
-    fit, leaves = result.by_depth, result.leaves[track.positions]
-    rival = None if fit.scores.best is None else int(fit.leaves[fit.scores.best])
-    return curve_plot(
-        track.slider.name,
-        track.axis,
-        Axis(0, 1.2 * max(int(leaves[0]), rival or 0), "leaves", "whole"),
-        track.x,
-        [Curve("leaves", leaves.astype(float), "ink")],
-        show=lambda n: f"{n:,.0f}",
-        behind=[] if rival is None else _depth_level(result, track.axis, rival, f"{rival:,}"),
-        area="leaves",
-        stacked_height=170,
-    )
+def _curves(result: Result, track: Track) -> list[Plot]:
+    """Error and leaves. A tree stays as it is from one position of the path to the next, so both are steps."""
+    fit, axis, (drawn, scores) = result.by_depth, track.axis, thinned(result, MOST_DRAWN)
+    depth, rival, beside_errors, beside_leaves = fit.scores.best, 0, [], []
+    if depth is not None and fit.scores.deciding_error is not None:
+        error, rival = fit.scores.deciding_error[depth], int(fit.leaves[depth])
+        beside_errors = _depth_level(result, axis, error, percent(error))
+        beside_leaves = _depth_level(result, axis, rival, f"{rival:,}")
+    name, x, frames = track.slider.name, track.path_x[drawn], (track.x, track.scores)
+    path: dict[str, Any] = {"joined": np.diff(drawn) == 1, "steps": True}
+    leaves = result.leaves.astype(float)
+    plots = [
+        error_plot(name, axis, x, scores, result.data, frames=frames, behind=beside_errors, stacked_height=240, **path),
+        curve_plot(
+            name,
+            axis,
+            Axis(0, 1.2 * max(leaves[0], rival), "leaves", "whole"),
+            x,
+            [Curve("leaves", leaves[drawn], "ink", now=leaves[track.positions])],
+            at_frame=track.x,
+            show="{:,.0f}".format,
+            behind=beside_leaves,
+            area="leaves",
+            stacked_height=170,
+            **path,
+        ),
+    ]
+    # The first position is 0, wherever a log axis has to draw it.
+    return [replace(p, numbers={**p.numbers, axis.label: ["0", *p.numbers[axis.label][1:]]}) for p in plots]
 
 
 def _working(result: Result, frames: TreeFrames, track: Track) -> Text:
@@ -163,5 +169,5 @@ def _notes(result: Result, track: Track) -> list[str]:
         notes.append("The validation rows do the pruning, so their error is optimistic.")
         notes += ["Folds play no part in this method."] * bool(result.settings.folds)
     if track.slider.hint:
-        notes.append(f"The slider and the curves offer {track.slider.hint} positions. The report lists them all.")
+        notes.append(f"The slider offers {track.slider.hint} positions. The report lists them all.")
     return notes

@@ -18,18 +18,19 @@ from boundary_lab.plots.questions import Wording
 from boundary_lab.settings.text import written
 from boundary_lab.views.prune.model import Result
 
-MOST_POSITIONS = 150
+MOST_POSITIONS, MOST_DRAWN = 150, 1_000  # on the slider, and on the curves
 
 
 @dataclass(frozen=True)
 class Track:
-    """Everything here has one entry for each frame of the slider."""
+    """Everything here has one entry for each frame of the slider, but for `path_x`."""
 
     slider: Slider
     positions: Ints  # on the path
     scores: Scores
     axis: Axis
     x: Floats
+    path_x: Floats  # for every position of the path
     sentence: Text
     working: Text  # the sum, or the place in the tree, behind the frame
     to_best: Text
@@ -41,19 +42,23 @@ def track_of(result: Result) -> Track:
     return _along_trials(result, steps) if isinstance(steps, Trials) else _along_alphas(result, steps)
 
 
-def _offered(result: Result) -> tuple[Ints, Scores, str]:
+def thinned(result: Result, most: int) -> tuple[Ints, Scores]:
     """A long path is thinned out, least at its end, where each position changes much of the tree."""
     length, scores = result.path.length, result.scores
-    if length <= MOST_POSITIONS:
-        return np.arange(length), scores, ""
-    from_end = np.rint(np.geomspace(1, length, MOST_POSITIONS // 2)).astype(int)
-    evenly = np.linspace(0, length - 1, MOST_POSITIONS // 2).astype(int)
+    if length <= most:
+        return np.arange(length), scores
+    from_end = np.rint(np.geomspace(1, length, most // 2)).astype(int)
+    evenly = np.linspace(0, length - 1, most // 2).astype(int)
     kept = np.unique([*(length - from_end), *evenly, result.position, scores.best or 0])
     folds = scores.folds and replace(scores.folds, wrong=scores.folds.wrong[:, kept])
-    thinned = replace(
+    return kept, replace(
         scores, train_wrong=scores.train_wrong[kept], validation_wrong=scores.validation_wrong[kept], folds=folds
     )
-    return kept, thinned, f"{len(kept)} of {length:,}"
+
+
+def _offered(result: Result) -> tuple[Ints, Scores, str]:
+    kept, scores = thinned(result, MOST_POSITIONS)
+    return kept, scores, f"{len(kept)} of {result.path.length:,}" * (len(kept) < result.path.length)
 
 
 def short_alpha(alpha: float, following: float) -> float:
@@ -80,12 +85,14 @@ def _along_alphas(result: Result, alphas: Floats) -> Track:
         for alpha, text, n, mix in zip(shown, values, leaves, impurity, strict=True)
     ]
     axis = _alpha_axis(alphas)
+    zero = min(axis.ticks or ())
     return Track(
         slider,
         positions,
         scores,
         axis,
-        np.clip(shown, min(axis.ticks or ()), axis.high),
+        np.clip(shown, zero, axis.high),
+        alphas.clip(min=zero),
         error_sentence("alpha", _subjects(leaves), scores),
         Pick("alpha", sums),
         choose_button("α", scores, alpha=values),
@@ -119,6 +126,7 @@ def _along_trials(result: Result, trials: Trials) -> Track:
         scores,
         whole_axis(0, last, "step"),
         positions.astype(float),
+        np.arange(last + 1.0),
         Pick("step", [opening, *(_trial_sentence(trials, step, words) for step in steps)]),
         Pick("step", [rule, *(_trial_place(int(trials.node[step]), words) for step in steps)]),
         button("Prune to the end", "primary", pruning_step=str(last)) if last else "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -9,27 +10,51 @@ from param import Field
 
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.errors import Refusal
-from boundary_lab.evaluation.knn import K_CAP, chosen_k, offered_ks
+from boundary_lab.evaluation.knn import offered_ks
 from boundary_lab.evaluation.nodes import node_at, report_nodes, report_walks
+from boundary_lab.evaluation.scores import Scores, cross_validate, deal
+from boundary_lab.evaluation.tree import first_depths, grow_on
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.regression import NeighbourRegression, predictions_by_depth
-from boundary_lab.ml.validation import fewest_mistakes
-from boundary_lab.settings.shared import KnnSettings, NodeSettings, PointSettings, TreeSettings
+from boundary_lab.ml.regression import NeighbourRegression
+from boundary_lab.settings.shared import FoldSettings, KnnSettings, NodeSettings, PointSettings, PruneSettings
 from boundary_lab.view import Report
 
 MOST_ROWS_ALL_WEIGHED = 1_000  # weighing every row for every row is quadratic
 ROWS_AT_ONCE = 20_000
 
+Predict = Callable[[Floats], Floats]  # from rows to (positions of the slider, rows)
 
-class Settings(KnnSettings, TreeSettings, PointSettings, NodeSettings):
+
+class Settings(KnnSettings, PruneSettings, FoldSettings, PointSettings, NodeSettings):
     model: Literal["auto", "mean", "weighted", "local", "tree"] = Field(
         default="auto",
         label="",
         doc="The neighbours' mean, their weighted mean (1/d unless `weights` is `gaussian`), a locally weighted line, "
-        "or a regression tree. `auto` is `tree` with a category, `weighted` if `weights` is set, and else `mean`.",
+        "or a regression tree. `auto` is `tree` with a category or an `alpha`, `weighted` if `weights` is set, "
+        "and else `mean`.",
     )
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A regression tree under each depth limit, pruned at `alpha`."""
+
+    tree: Tree
+    alpha: float
+    depths: int
+
+    @cached_property
+    def asks_from(self) -> Ints:
+        return first_depths(self.tree, self.alpha)
+
+    @property
+    def leaves(self) -> Ints:
+        return self.tree.along(self.asks_from, np.ones(len(self.tree), int), self.depths)
+
+    def predict(self, x: Floats) -> Floats:
+        """(depths, rows)"""
+        return np.asarray(self.tree.prediction[self.tree.leaves_along(x, self.asks_from, self.depths)])
 
 
 @dataclass(frozen=True)
@@ -37,24 +62,15 @@ class Result:
     settings: Settings
     data: Dataset
     name: str  # of the model in force
-    model: NeighbourRegression | Tree
+    model: NeighbourRegression | Steps
     positions: Ints  # the slider's values of k, or of depth
     frame: int
-    train_error: Floats
-    validation_error: Floats | None
+    scores: Scores
     node: int = 0
 
     @property
     def slider(self) -> str:
         return "depth" if self.name == "tree" else "k"
-
-    @property
-    def best(self) -> int | None:
-        if self.validation_error is None:
-            return None
-        # Errors that differ by rounding alone are tied.
-        error = np.maximum(self.validation_error, self.validation_error.min() * (1 + 1e-12))
-        return fewest_mistakes(error, simplest_last=self.slider == "k")
 
 
 def categories(data: Dataset) -> list[str]:
@@ -65,7 +81,7 @@ def compute(settings: Settings, data: Dataset) -> Result:
     data.pinned(settings.point)
     name: str = settings.model
     if name == "auto":
-        name = "tree" if categories(data) else "mean" if settings.weights == "uniform" else "weighted"
+        name = "tree" if categories(data) or settings.alpha else "mean" if settings.weights == "uniform" else "weighted"
     if name == "tree":
         return _tree(settings, data)
     if found := categories(data):
@@ -75,59 +91,67 @@ def compute(settings: Settings, data: Dataset) -> Result:
 
 
 def _neighbours(settings: Settings, data: Dataset, name: str) -> Result:
-    train, rows = data.train, len(data.train)
     rules = replace(settings.knn_rules(), weights="uniform")
     if name == "weighted":
         rules = replace(rules, weights="gaussian" if settings.weights == "gaussian" else "inverse")
-    model = NeighbourRegression(train.x, train.y, rules, "line" if name == "local" else "level")
-    k = chosen_k(settings.k, rows)
-    ks = offered_ks(k, rows if name == "mean" or rows <= MOST_ROWS_ALL_WEIGHED else K_CAP)
-    errors = _errors(data, lambda x: model.predict(x, ks))
-    return Result(settings, data, name, model, ks, int(np.searchsorted(ks, k)), *errors)
+
+    def fitted(rows: Rows) -> NeighbourRegression:
+        return NeighbourRegression(rows.x, rows.y, rules, "line" if name == "local" else "level")
+
+    model, fold_of = fitted(data.train), deal(data, settings.folds, settings.seed)
+    affordable = np.inf if name == "mean" else MOST_ROWS_ALL_WEIGHED
+    ks, frame, fold_ks = offered_ks(settings.k, len(data.train), fold_of, affordable)
+    scores = _scores(
+        data, partial(model.predict, ks=ks), fold_of, lambda rows: partial(fitted(rows).predict, ks=fold_ks)
+    )
+    return Result(settings, data, name, model, ks, frame, replace(scores, simplest_last=True))
 
 
 def _tree(settings: Settings, data: Dataset) -> Result:
-    tree = grow(data.examples, replace(settings.tree_rules(), criterion="variance", rank="gain"))
-    depths, node = np.arange(len(tree.levels)), node_at(tree, data, settings.node or "")
-    errors = _errors(data, lambda x: predictions_by_depth(tree, x))
-    return Result(settings, data, "tree", tree, depths, min(settings.depth, len(depths) - 1), *errors, node)
+    fold_of = deal(data, settings.folds, settings.seed)
+    rules = replace(settings.tree_rules(), criterion="variance", rank="gain")
+    tree = grow_on(data, data.train, rules)
+    model, node = Steps(tree, settings.alpha, len(tree.levels)), node_at(tree, data, settings.node or "")
+    scores = _scores(data, model.predict, fold_of, lambda rows: replace(model, tree=grow_on(data, rows, rules)).predict)
+    depths = np.arange(model.depths)
+    return Result(settings, data, "tree", model, depths, min(settings.depth, model.depths - 1), scores, node)
 
 
-def _errors(data: Dataset, predict: Callable[[Floats], Floats]) -> tuple[Floats, Floats | None]:
-    """On the training and the validation rows. `predict` answers for every position of the slider."""
+def _scores(data: Dataset, predict: Predict, fold_of: Ints | None, refit: Callable[[Rows], Predict]) -> Scores:
+    dust = (1e-6 * data.train.y.std()) ** 2
 
-    def error(rows: Rows) -> Floats:
+    def squares(predict: Predict, rows: Rows) -> Floats:
         parts = (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
-        return np.asarray(np.sqrt(sum(np.square(predict(part.x) - part.y).sum(axis=1) for part in parts) / len(rows)))
+        total = np.asarray(sum(np.square(predict(part.x) - part.y).sum(axis=1) for part in parts))
+        return np.where(total > dust * len(rows), total, 0.0)  # what rounding leaves of an exact fit is zero
 
-    return error(data.train), error(data.validation) if len(data.validation) else None
-
-
-def leaves_by_depth(tree: Tree) -> Ints:
-    return tree.along(tree.depth + 1, np.ones(len(tree), int), len(tree.levels))
+    train, validation = data.train, data.validation
+    folds = cross_validate(train, fold_of, lambda fit, test: squares(refit(fit), test))
+    wrong = squares(predict, train), squares(predict, validation)
+    return Scores(len(train), len(validation), *wrong, folds, simplest_last=False, squared=True)
 
 
 def report(result: Result) -> Report:
-    model, best, validation = result.model, result.best, result.validation_error
-    curve = [
-        {result.slider: position, "train_rmse": train, "validation_rmse": None if validation is None else validation[i]}
-        for i, (position, train) in enumerate(zip(result.positions, result.train_error, strict=True))
-    ]
+    model, scores = result.model, result.scores
+    leaves = {"leaves": model.leaves} if isinstance(model, Steps) else {}
+    curve = scores.curve(**{result.slider: result.positions}, **leaves)
     numbers: Report = {
         "settings": {"model": result.name},
         "curve": curve,
-        "best": None if best is None else {result.slider: result.positions[best]},
+        "best": None if scores.best is None else {result.slider: result.positions[scores.best]},
         "fit": curve[result.frame],
     }
-    if isinstance(model, Tree):
-        for entry, leaves in zip(curve, leaves_by_depth(model), strict=True):
-            entry["leaves"] = leaves
-        return numbers | {"nodes": report_nodes(model, result.data, model.to_depth(result.frame))}
+    if scores.folds:
+        each = zip(scores.folds.sizes, scores.fold_errors, strict=True)
+        numbers["folds"] = [{"rows": rows, "rmse": errors} for rows, errors in each]
+    if isinstance(model, Steps):
+        return numbers | {"nodes": report_nodes(model.tree, result.data, model.asks_from <= result.frame)}
     numbers["settings"] |= {"k": result.positions[result.frame], "weights": model.knn.rules.weights}
     return numbers
 
 
 def answer(result: Result, queries: Floats) -> list[Report]:
-    if isinstance(result.model, Tree):
-        return report_walks(result.model, result.data, result.model.to_depth(result.frame), queries)
-    return [{"prediction": value} for value in result.model.predict(queries, result.positions[[result.frame]])[0]]
+    model = result.model
+    if isinstance(model, Steps):
+        return report_walks(model.tree, result.data, model.asks_from <= result.frame, queries)
+    return [{"prediction": value} for value in model.predict(queries, result.positions[[result.frame]])[0]]

@@ -3,27 +3,26 @@
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.ml.regression import predictions_by_depth
 from boundary_lab.picture.dials import at, one_each
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer
-from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, count, exact, figure, html, inside
 from boundary_lab.plots.plane import test_point
 from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of
 from boundary_lab.views.regression.canvas import Canvas, Parts
-from boundary_lab.views.regression.model import Result, leaves_by_depth
+from boundary_lab.views.regression.model import Steps
 
 CURVE_SPOTS, SURFACE_CELLS = 800, 200
 MOST_EXPLAINED = 600
 MOST_TERMS = 3
 
 
-def step_parts(result: Result, frames: TreeFrames, canvas: Canvas, chosen: int, row: Floats | None) -> Parts:
+def step_parts(model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, row: Floats | None) -> Parts:
     """`chosen` is the node that the diagram keeps in sight, and `row` is the test point."""
     tree, plane = frames.tree, canvas.plane
     spots, shape = plane.grid_rows(CURVE_SPOTS if canvas.is_curve else SURFACE_CELLS)
-    heights = predictions_by_depth(tree, spots)
+    heights = model.predict(spots)
     line = tree.ancestry(chosen)
     explained = np.unique([*range(min(len(tree), MOST_EXPLAINED)), *(n for up in line for n in tree.children(up))])
     cells = cells_of(tree, plane)
@@ -45,10 +44,11 @@ def step_parts(result: Result, frames: TreeFrames, canvas: Canvas, chosen: int, 
         Hotspots(POINTER, *cells.sides, number, during=[frames.span(frames.as_leaf, cells.node)]),
     ]
     if row is not None:
-        up = predictions_by_depth(tree, row)[:, 0] if canvas.is_curve else np.full(frames.count, row[0, 1])
+        up = model.predict(row)[:, 0] if canvas.is_curve else np.full(frames.count, row[0, 1])
         in_front += test_point(np.full(frames.count, row[0, 0]), up, [one_each("depth", frames.count)])
-    subjects = [f"A tree with {count(n, 'leaf', 'leaves')}" for n in leaves_by_depth(tree).tolist()]
-    return Parts(behind, in_front, subjects, _working(frames, explained), tree_conventions(tree.rules, result.data))
+    pruned = f", pruned at α = {exact(model.alpha)}," * bool(model.alpha)
+    subjects = [f"A tree with {count(n, 'leaf', 'leaves')}{pruned}" for n in model.leaves.tolist()]
+    return Parts(behind, in_front, subjects, _working(frames, explained), tree_conventions(tree.rules, plane.data))
 
 
 def _working(frames: TreeFrames, explained: Ints) -> Text:
