@@ -23,7 +23,7 @@ def test_two_weights_keep_a_column_that_passes_for_a_row_id():
 @pytest.mark.parametrize("x", [[[1e-9, 2e-9], [3e-9, 1e-9]], [[0.5], [2.5]], [[1, 1], [1, 1]]])
 def test_odd_rows_are_drawn_with_an_intercept(x):
     picture = picture_of("linear", (x, [0, 1]), intercept=1)
-    assert ", b = " in text_at(picture, picture.sentence)
+    assert ", b ≈ " in text_at(picture, picture.sentence)
 
 
 def test_the_zero_one_loss_is_a_staircase_and_the_squared_loss_is_smooth():

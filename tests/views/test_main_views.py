@@ -109,7 +109,7 @@ def test_a_printed_threshold_divides_the_rows_as_the_real_one_does(below, gap):
 
 def test_rules_read_out_one_line_a_leaf():
     picture = picture_of("tree", "balls", depth=1)
-    assert text_at(picture, picture.folds[0].body).removeprefix("Copy") == (
+    assert text_at(picture, picture.details[0].body).removeprefix("Copy") == (
         "If x ≤ 12.5, then predict blue (8 of 13 rows). If x > 12.5, then predict yellow (6 of 7 rows)."
     )
 

@@ -2,14 +2,16 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup, escape
 
-from boundary_lab.ml.arrays import Ints
+from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.picture.dials import Follows, Span, Toggle
+
+MOST_BRANCHES = 3  # written out in a sum
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,55 @@ def figure(value: float, digits: int = 3) -> str:
 def exact(value: float) -> str:
     """With all the digits that it takes to type the same number back in."""
     return next((text for digits in range(3, 17) if _read(text := figure(value, digits)) == value), figure(value, 17))
+
+
+def equals(value: float, digits: int = 3) -> str:
+    """Such as "= 3.5", or "≈ 3.14" where digits are lost."""
+    return f"{'=' if prints_exactly(value, digits) else '≈'} {figure(value, digits)}"
+
+
+def prints_exactly(value: float, digits: int) -> bool:
+    return math.isclose(_read(figure(value, digits)), value, rel_tol=1e-14)
+
+
+def worked(
+    redo: Callable[..., float], terms: Iterable[float], total: float, digits: int = 3, *, places: bool = False
+) -> tuple[list[str], str]:
+    """The terms and the total of a sum, printed so that whoever redoes it from those terms gets that total.
+
+    The total has `digits` significant digits, or decimal `places`. The terms get as many more as that takes.
+    """
+    values = [float(term) for term in terms]
+
+    def show(value: float, more: int) -> str:
+        return (
+            f"{round(value, digits + more) + 0.0:.{digits + more}f}".replace("-", "−")
+            if places
+            else figure(value, digits + more)
+        )
+
+    size = abs(total) or max(map(abs, values)) or 1.0
+    unit = 10.0 ** (-digits if places else math.floor(math.log10(size)) + 1 - digits)
+    for more in range(18):
+        texts = [show(value, more) for value in values]
+        again = redo(*map(_read, texts))
+        # A total on the very edge between two roundings is settled by one more digit of its own.
+        for extra in range(1 + (more > 1)):
+            shown = show(total, extra)
+            if abs(again - _read(shown)) < 0.499 * (min(unit / 10**extra, 1) if total else unit):
+                return texts, shown
+    return texts, show(total, 0)
+
+
+def gain_sum(parent: float, rows: Ints, impurities: Floats, gain: float, *, places: bool = True) -> tuple[str, str]:
+    """An impurity less those of the branches, each weighted by its rows, and the gain that this comes to."""
+    few = len(rows) if len(rows) <= MOST_BRANCHES + 1 else MOST_BRANCHES
+    shares, others = rows / rows.sum(), len(rows) - few
+    weights = [1, *-shares[:few], *[-1] * bool(others)]
+    numbers = [parent, *impurities[:few], *[shares[few:] @ impurities[few:]] * bool(others)]
+    (first, *terms), total = worked(lambda *terms: np.dot(weights, terms), numbers, gain, places=places)
+    parts = [f"{n:,}/{rows.sum():,} × {term}" for n, term in zip(rows[:few], terms, strict=False)]
+    return " − ".join([first, *parts, *(f"{term} from {others} more" for term in terms[few:])]), total
 
 
 def _read(text: str) -> float:

@@ -83,7 +83,7 @@ def error_plot(
         y_axis = error_axis(top)
     if ends:
         first = Labels(axis.low, y_axis.high, [f"← {ends[0]}"], align="left", dx=8, dy=11, color="muted")
-        last = Labels(axis.high, y_axis.high, [f"{ends[1]} →"], align="right", dx=-8, dy=11, color="muted")
+        last = Labels(axis.high, y_axis.high, [f"{ends[1]} →"], align="right", dx=-26, dy=11, color="muted")
         # An end that turns out to be the best has not earned its name. Until then, a missing name would tell.
         for name, end in ((first, 0), (last, len(x) - 1)):
             still.append(replace(name, during=[at(VALIDATION.name, 0)] * (scores.best == end)))

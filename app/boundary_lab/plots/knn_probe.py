@@ -1,6 +1,7 @@
 """The test point: its neighbours, the ring through the k-th, and their vote.
 
 Python answers ahead for a lattice of spots, which the pointer snaps to, and for the pinned point.
+The lattice lies on values that are short to print.
 """
 
 from dataclasses import dataclass
@@ -9,15 +10,16 @@ from typing import Any
 import numpy as np
 
 from boundary_lab.evaluation.knn import KnnFit
+from boundary_lab.evaluation.points import shortened
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.distance import Metric
 from boundary_lab.ml.fast.knn import BATCH
 from boundary_lab.ml.fast.voting import Vote
 from boundary_lab.picture.dials import Pointer, one_each
 from boundary_lab.picture.layers import Fan, Hotspots, Layer
-from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, class_name, html, inside
 from boundary_lab.plots.knn_plane import FEW_EXTRA
-from boundary_lab.plots.plane import Plane, test_point
+from boundary_lab.plots.plane import Plane, point_text, test_point
 
 POINTER = "spot"
 MOST_SPOTS = 28 * 28
@@ -47,9 +49,10 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
     spots_allowed = min(MOST_SPOTS, BATCH // max(model.depth(ks), 1))
     across = int(spots_allowed**0.5) if plane.up is not None else min(spots_allowed, 120)
     up = across if plane.up is not None else 1
-    x, y = (axis.ravel() for axis in np.meshgrid(plane.x.centres(across), plane.y.centres(up)))
     half_x, half_y = (plane.x.high - plane.x.low) / across / 2, (plane.y.high - plane.y.low) / up / 2
+    x, y = (axis.ravel() for axis in np.meshgrid(plane.x.centres(across), plane.y.centres(up)))
     hotspots = Hotspots(POINTER, x - half_x, x + half_x, y - half_y, y + half_y, np.arange(len(x)))
+    x, y = (np.array([shortened(at, half / 2) for at in side.tolist()]) for side, half in ((x, half_x), (y, half_y)))
     if pinned is not None:
         x, y = np.append(x, pinned[0, 0]), np.append(y, 0.5 if plane.up is None else pinned[0, 1])
     spots = data.on_plane(np.column_stack([x, y]))
@@ -71,15 +74,13 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
         model.weigh(found.distance[:drawn]).T if weighted else None,
         **_outline(model.metric, plane, spots, reach),
     )
-    digits = plane.x.digits, plane.y.digits
-    where = [", ".join(map(figure, spot[:2], digits)) for spot in spots.tolist()]
     return Probe(
         spots,
         Pointer(POINTER, len(x), [-1 if pinned is None else len(x) - 1]),
         hotspots,
         fan,
         test_point(x, y, [one_each(POINTER, len(x))]),
-        Pick(POINTER, [f"({text})" for text in where]),
+        Pick(POINTER, [point_text(spot) for spot in spots]),
         _tally(vote, fit, weighted),
     )
 

@@ -15,7 +15,7 @@ from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Handles, Layout, Numbers, Picture, Plot
-from boundary_lab.picture.text import Text, class_name, figure, html, if_on, inside
+from boundary_lab.picture.text import Text, button, class_name, equals, exact, figure, html, if_on, inside
 
 MOST_TRAIN_DRAWN, MOST_VALIDATION_DRAWN, MOST_LISTED = 1_000, 300, 100
 CROWD = 60
@@ -84,17 +84,17 @@ class Plane:
         """The mark for a test point, given as one whole row, if there is one."""
         return [] if row is None else test_point(row[:, 0], np.array([0.5]) if self.up is None else row[:, 1])
 
-    def points(self) -> list[Layer]:
+    def points(self, scale: float = 1.0) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""
         validation = self.data.validation[self.validation_drawn]
         hollow = self.marks(
             validation,
             hollow=True,
-            size=min(self.mark_size * 0.8, 3.8),
+            size=scale * min(self.mark_size * 0.8, 3.8),
             width=1.2,
             during=[while_on(VALIDATION_POINTS)],
         )
-        return [hollow, self.marks(self.data.train[self.train_drawn])]
+        return [hollow, self.marks(self.data.train[self.train_drawn], size=scale * self.mark_size)]
 
     def mistakes(self, follows: Follows, train_wrong: Bools, validation_wrong: Bools) -> list[Layer]:
         """Rings, from (frames, rows) masks over the rows in `train_drawn` and `held_drawn`."""
@@ -147,7 +147,8 @@ class Plane:
         chance = truth.chance(rows).reshape(shape)
         contours = contour_generator(self.x.centres(cells), self.y.centres(cells), chance, line_type="Separate")
         lines = [tuple(_smoothed(np.asarray(line), cells // 100).T) for line in contours.lines(0.5)]
-        return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=[while_on(TRUTH)])] if lines else []
+        during = [while_on(TRUTH), while_on(REGIONS)]
+        return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=during)] if lines else []
 
     def fold_marks(self, folds: Folds | None) -> tuple[list[Slider], list[Layer]]:
         """A slider that boxes the points which one fold holds out."""
@@ -169,9 +170,9 @@ class Plane:
         if validation and len(self.data.validation):
             entries.append(if_on(VALIDATION_POINTS, key("hollow", "validation")))
         if mistakes:
-            entries.append(if_on(MISTAKES, key("ring", "mistake")))
+            entries.append(if_on(REGIONS, if_on(MISTAKES, key("ring", "mistake"))))
         if truth and self.truth:
-            entries.append(if_on(TRUTH, key("dashed", "true boundary")))
+            entries.append(if_on(REGIONS, if_on(TRUTH, key("dashed", "true boundary"))))
         return entries
 
     @property
@@ -179,9 +180,7 @@ class Plane:
         data, notes = self.data, []
         others = [f for f in range(len(data.features)) if f not in (self.across, self.up)]
         if others:
-            where = ", ".join(
-                f"{data.features[f].shown} = {value_text(data.features[f], data.typical[f])}" for f in others[:3]
-            )
+            where = ", ".join(_at_value(data.features[f], data.typical[f]) for f in others[:3])
             notes.append(f"The plane is a slice at the other features' medians ({where}{', …' * (len(others) > 3)}).")
         return notes + self.sampling_notes
 
@@ -239,6 +238,21 @@ def feature_axis(feature: Feature) -> Axis:
 
 def value_text(feature: Feature, value: float, digits: int = 3) -> str:
     return figure(value, digits) if feature.values is None else feature.values[int(value)]
+
+
+def _at_value(feature: Feature, value: float) -> str:
+    return f"{feature.shown} {equals(value) if feature.values is None else '= ' + value_text(feature, value)}"
+
+
+def point_text(row: Floats) -> str:
+    """The very coordinates that were used, on the plane's features."""
+    return f"({', '.join(map(exact, row[:2].tolist()))})"
+
+
+def pin_hint(row: Floats, *, pinned: bool) -> Text:
+    """For a test point that only Python can move."""
+    move = button("Unpin", "link", point="") if pinned else html("<span data-needs-python>Click to move it.</span>")
+    return inside("span", f"Test point {point_text(row)}. ", move)
 
 
 def key(kind: str, meaning: str) -> Text:

@@ -7,8 +7,9 @@ import numpy as np
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.evaluation.scores import resamples
 from boundary_lab.ml.arrays import Ints
+from boundary_lab.picture.dials import REGIONS, while_on
 from boundary_lab.picture.layers import Layer, Raster
-from boundary_lab.picture.text import Pick, Text, percent
+from boundary_lab.picture.text import Pick, Text, if_on, percent
 
 CELLS = 160
 
@@ -23,6 +24,8 @@ def resampled_boundaries(
     disputed = (stack != stack[0]).any(axis=0).mean(axis=(1, 2))
     kind = "fresh samples" if data.truth else "bootstrap samples"
     caption = [f"Thin lines: {count} {kind}. They disagree on {percent(share)} of the plane. " for share in disputed]
-    return [Raster(cells, slider, fill=0, color="valid", alpha=0.6, width=1.2) for cells in stack], Pick(
-        slider, caption
-    )
+    lines: list[Layer] = [
+        Raster(cells, slider, fill=0, color="valid", alpha=0.6, width=1.2, during=[while_on(REGIONS)])
+        for cells in stack
+    ]
+    return lines, if_on(REGIONS, Pick(slider, caption))

@@ -6,12 +6,13 @@ from typing import get_args
 
 import numpy as np
 
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Pointer, Slider, runs, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Text, button, figure, inside
+from boundary_lab.picture.text import Text, button, figure, if_on, inside
 from boundary_lab.plots import knn_probe, tree_frames
 from boundary_lab.plots.knn_plane import k_slider, knn_conventions, knn_mistakes, knn_regions
 from boundary_lab.plots.plane import MISTAKES, VALIDATION_POINTS, Plane, feature_axis, key
@@ -36,7 +37,7 @@ def draw(result: Result) -> Picture:
     knn, tree, data = result.knn, result.tree, result.knn.data
     plane, depths = _plane(result), [str(depth) for depth in range(tree.deepest + 1)]
     frames = tree_frames.TreeFrames.growing(tree.tree, data, "depth", len(depths), tree.asks_from)
-    test = knn_probe.probe(knn, plane, result.point)
+    test = knn_probe.probe(knn, plane, probe_row(data, result.settings.point, np.array(result.point))[0, :2].tolist())
     # The tree's pointer follows the test point, so that one spot is explained by both models.
     leaves = frames.leaves_of(test.spots)
     leaf = Pointer(
@@ -72,7 +73,11 @@ def draw(result: Result) -> Picture:
         toggles=[REGIONS, *([VALIDATION] if len(data.validation) else []), *toggles],
         pointers=[test.pointer, leaf],
         actions=_warp_buttons(result),
-        legend=[plane.legend(), key("hatched", "the two disagree"), words.CHANGED if result.change else ""],
+        legend=[
+            plane.legend(),
+            if_on(REGIONS, key("hatched", "the two disagree")),
+            words.CHANGED if result.change else "",
+        ],
         conventions=f"{knn_conventions(result.settings)} {tree_conventions(tree.tree.rules, data)}",
         notes=plane.notes,
     )

@@ -10,7 +10,7 @@ from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.knn_plane import SCALES
-from boundary_lab.plots.plane import Plane
+from boundary_lab.plots.plane import Plane, pin_hint
 from boundary_lab.views.cost.model import Result, Trial
 from boundary_lab.views.cost.search import MOST_CELLS, MOST_POINTS, search_layers
 
@@ -49,7 +49,7 @@ def draw(result: Result) -> Picture:
         legend=[
             plane.legend(validation=False, mistakes=False, truth=False),
             inside("span", f"Strong colour: the points that the k-d tree measured. {shaded}"),
-            button("Unpin", "link", point="") if settings.point else inside("span", "Click to move the test point."),
+            pin_hint(result.query, pinned=bool(settings.point)),
         ],
         conventions=_conventions(result),
         notes=_notes(result),

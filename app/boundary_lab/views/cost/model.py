@@ -9,6 +9,7 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.errors import out_of_range
 from boundary_lab.evaluation.knn import chosen_k
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.evaluation.scores import fresh_rows
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order, random_stream
 from boundary_lab.ml.curse import with_noise
@@ -78,9 +79,9 @@ class Result:
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
-    pool, pinned = _pool(settings, data), data.pinned(settings.point)
+    pool = _pool(settings, data)
     # Off centre, because the median lies on the k-d tree's first cut, where a search costs most.
-    query = np.quantile(data.train.x, 0.35, axis=0) if pinned is None else pinned[0]
+    query = probe_row(data, settings.point, np.quantile(data.train.x, 0.35, axis=0))[0]
     k = chosen_k(settings.k, len(pool))
     # One scaling for every n, so that the plane's circles stay round as the slider moves.
     metric = Metric.fit(data.train.x, "euclidean", settings.scale)

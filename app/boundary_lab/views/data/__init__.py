@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.datasets.table import MOST_BYTES, MOST_CLASSES, MOST_COLUMNS
 from boundary_lab.errors import Refusal
@@ -67,8 +69,13 @@ def draw(result: Result) -> Picture:
 
 def _sentence(result: Result) -> Text:
     data, table = result.data, result.data.source.table
-    size = html("<b>{}</b> has {} and {}. ", table.name, count(len(table), "row"), count(len(table.columns), "column"))
-    roles = f"{len(data.train):,} train and {len(data.validation):,} are held out. "
+    ids = np.append(data.train.ids, data.validation.ids)
+    drawn, unused = int((ids >= data.first_drawn_id).sum()), len(table) - int((ids < len(table)).sum())
+    rows = count(len(table) + drawn, "row") + f", {drawn:,} of them drawn," * bool(drawn and len(table))
+    size = html("<b>{}</b> has {} and {}. ", table.name, rows, count(len(table.columns), "column"))
+    further = " more" * bool(data.source.validation and data.validation)
+    left_out = f", {unused:,} {'is' if unused == 1 else 'are'} left out" * bool(unused)
+    roles = f"{len(data.train):,} train{left_out} and {len(data.validation):,}{further} are held out. "
     if not data.classes:
         return [
             size,
@@ -96,18 +103,22 @@ def _notes(data: Dataset) -> Text:
 
 
 def _columns(data: Dataset) -> Text:
-    rows = []
+    rows, drawn = [], data.train[data.train.ids >= data.first_drawn_id]
     for column, about in zip(data.source.table.columns, data.summary()["columns"], strict=True):
         role = (
             "label" if column is data.label else "feature" if column.name in data.names else "row ID" * column.is_row_id
         )
-        if about["kind"] == "category":
+        if column is data.label and len(drawn):
+            values = count(data.n_classes, "different value")
+        elif about["kind"] == "category":
             # Many different texts are often people's names, which an exported page should not quote.
             few = about["distinct"] <= min(MOST_CLASSES, len(column) / 2)
             examples = ", ".join(value[:30] for value in column.values[:4]) + ", …" * (about["distinct"] > 4)
             values = examples if few else count(about["distinct"], "different value")
         else:
-            values = "" if about["min"] is None else f"{figure(about['min'], 4)} to {figure(about['max'], 4)}"
+            ends = [] if about["min"] is None else [about["min"], about["max"]]
+            ends += drawn.x[:, data.names.index(column.name)].tolist() if column.name in data.names else []
+            values = f"{figure(min(ends), 4)} to {figure(max(ends), 4)}" if ends else ""
         cells = column.name, about["kind"], values, about["missing"] or "", role
         rows.append(html('<tr><th scope="row">{}</th><td>{}</td><td>{}</td><td>{}</td><td><b>{}</b></td></tr>', *cells))
     heads = [html('<th scope="col">{}</th>', head) for head in ("Column", "Kind", "Values", "Gaps", "Role")]

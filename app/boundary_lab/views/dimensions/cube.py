@@ -5,7 +5,7 @@ import numpy as np
 from boundary_lab.picture.dials import one_each, runs
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, count, figure, html, inside, percent
+from boundary_lab.picture.text import Pick, Text, count, exact, figure, html, inside, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.plane import key
 from boundary_lab.views.dimensions.model import CUBE_POINTS, MARGIN, Cube, Result
@@ -25,11 +25,11 @@ def draw_cube(result: Result, cube: Cube) -> Picture:
     # Rounding takes 1 − 0.8^d to 1, but some of the cube is always left.
     near = np.minimum(cube.near_a_face, np.nextafter(1, 0))
     frames = list(zip(ds.tolist(), map(_side_text, cube.side), map(percent, near), strict=True))
-    validation = f"{figure(100 * r)}%"
+    held = f"{figure(100 * r, 14)}%"
     sentence = Pick(
-        "d", [html(SENTENCE, count(d, "dimension"), validation, side, share, MARGIN) for d, side, share in frames]
+        "d", [html(SENTENCE, count(d, "dimension"), held, side, share, MARGIN) for d, side, share in frames]
     )
-    formulas = [html(FORMULAS, figure(r), d, side, MARGIN, 1 - 2 * MARGIN, d, share) for d, side, share in frames]
+    formulas = [html(FORMULAS, exact(r), d, side, MARGIN, 1 - 2 * MARGIN, d, share) for d, side, share in frames]
     x, y = log_axis(1, ds[-1], "dimensions d"), Axis(-0.025, 1.12, "share of the data, or of the side", "percent")
     curves = [Curve("near a face", near, "train"), Curve("side", cube.side, "valid")]
     return Picture(

@@ -10,7 +10,7 @@ from boundary_lab.picture.text import Pick, Text, count, html, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.plane import key
 from boundary_lab.views.dimensions.model import BINS, Distances, Result
-from boundary_lab.views.dimensions.words import conventions, features_at
+from boundary_lab.views.dimensions.words import conventions, features_at, sheet_at
 
 EDGES = np.linspace(0, 1, BINS + 1)
 BRACKET = 1.07  # the height of the line from the nearest to the farthest. The tallest bar is 1
@@ -28,7 +28,7 @@ def draw_distances(result: Result, effect: Distances) -> Picture:
         curves = [Curve("nearest ÷ farthest", noisy.ratio, "valid")]
         outline = Paths(*_steps(noisy.histogram[np.searchsorted(ds, real)]), color="train", width=1.8)
         shown, legend = noisy, key("line", f"no noise: d = {real}")
-        about = "Near 100%, the nearest neighbour is hardly nearer than any other point."
+        about: Text = "Near 100%, the nearest neighbour is hardly nearer than any other point."
     else:
         template = (
             'On a <b>flat sheet in {}</b>, nearest ÷ farthest averages <b class="valid">{}</b>. '
@@ -41,7 +41,7 @@ def draw_distances(result: Result, effect: Distances) -> Picture:
         curves = [Curve("noise features", noisy.ratio, "train"), Curve("flat sheet", flat.ratio, "valid")]
         outline = Paths.of(map(_steps, noisy.histogram), color="train", width=1.8, during=[one_each("d", len(ds))])
         shown, legend = flat, key("line", "with noise features")
-        about = f"The sheet is the data's {count(real, 'feature')}, tilted into d dimensions. A tilt keeps distances."
+        about = Pick("d", [f"The sheet is {sheet_at(d, real)}" for d in ds.tolist()])
     sentence = Pick("d", said)
     x, y = log_axis(1, ds[-1], "dimensions d"), Axis(-0.025, 1.09, "nearest ÷ farthest, on average", "percent")
     all_alike = Paths.segments(x.low, 1, x.high, 1, color="muted", dash=(6, 5), width=1.3)

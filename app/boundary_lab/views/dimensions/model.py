@@ -7,6 +7,7 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.evaluation.knn import chosen_k
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.ml import curse
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.fast.growing import Examples, grow_many
@@ -76,13 +77,14 @@ def noise_range(sample: Sample) -> range:
 
 def compute(settings: Settings, data: Dataset) -> Result:
     # Checked for every effect, so that those which are drawn ahead cannot refuse.
-    sample, pinned, k = Sample.of(data, settings), data.pinned(settings.point), chosen_k(settings.k, len(data.train))
+    sample, k = Sample.of(data, settings), chosen_k(settings.k, len(data.train))
+    spot = probe_row(data, settings.point, data.typical)
     d = settings.d or max(USUAL_D, sample.real)
     offered = [one for one in NOISE_DS if one in noise_range(sample)] if settings.effect == "noise" else DS
     ds = np.unique([*offered, sample.real, d])
     effect: Distances | Cube | Noise
     if settings.effect == "noise":
-        effect = _noise(settings, data, sample, ds, k, data.typical[None] if pinned is None else pinned)
+        effect = _noise(settings, data, sample, ds, k, spot)
     elif settings.effect == "cube":
         effect = _cube(settings, ds)
     else:

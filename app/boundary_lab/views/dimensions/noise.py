@@ -8,12 +8,12 @@ from boundary_lab.datasets.dataset import Rows
 from boundary_lab.picture.dials import one_each
 from boundary_lab.picture.layers import Layer, Paths
 from boundary_lab.picture.page import Card, Layout, Picture
-from boundary_lab.picture.text import Pick, Text, button, class_name, count, html, inside, percent
+from boundary_lab.picture.text import Pick, Text, class_name, count, html, inside, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
-from boundary_lab.plots.plane import Plane, key, test_point
+from boundary_lab.plots.plane import Plane, key, pin_hint, test_point
 from boundary_lab.settings.shared import FULL
 from boundary_lab.views.dimensions.model import Noise, Result
-from boundary_lab.views.dimensions.words import conventions, features_at
+from boundary_lab.views.dimensions.words import conventions, features_at, sheet_at
 
 MOST_SPOKES, MOST_CLASSES_TALLIED = 160, 4
 SENTENCE = 'With <b>{}</b>, k-NN gets <b class="valid">{} of new points</b> wrong, and a tree <b class="accent">{}</b>.'
@@ -36,12 +36,10 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
         Curve("k-NN on a sheet", sheet, "train", (2, 4)),
     ]
     depth = "is grown in full" if settings.depth == FULL else f"has a depth limit of {settings.depth}"
-    caption = (
-        f"Tested on {count(len(sample.test), f'{sample.tests_are} point')}. "
-        "Dotted: the real features alone, tilted into d dimensions."
-    )
+    tested = f"Tested on {count(len(sample.test), f'{sample.tests_are} point')}. Dotted: "
+    caption = [tested, Pick("d", [sheet_at(d, sample.real) for d in ds.tolist()])]
     behind = level(x, bayes, f"Bayes error {percent(bayes)}") if bayes else []
-    pin = button("Unpin", "link", point="") if settings.point else inside("span", "Click to move the test point.")
+    pin = pin_hint(noise.spot, pinned=bool(settings.point))
     tally = _tally(result, noise)
     layers = [*plane.truth, *_neighbours(plane, sample.train, noise)]
     return Picture(

@@ -9,8 +9,8 @@ from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, count, html
-from boundary_lab.plots.plane import Plane, key
+from boundary_lab.picture.text import Pick, Text, count, html, if_on
+from boundary_lab.plots.plane import VALIDATION_POINTS, Plane, key
 from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
@@ -28,14 +28,14 @@ def draw_instability(result: Instability) -> Picture:
     data, plane, total = result.data, Plane.of(result.data), len(result.trees)
     numbers = [str(number + 1) for number in range(total)]
     sentence = Pick(SLIDER, [_sentence(result, plane, frame) for frame in range(total)])
-    points = plane.marks(data.train[plane.train_drawn], size=0.75 * plane.mark_size)
+    points = plane.points(0.75)
     original = Raster(tree_image(result.single, plane, CELLS)[None], width=1.2, during=[while_on(REGIONS)])
     images = np.array([tree_image(tree, plane, CELLS) for tree in result.trees])
     changed: list[Layer] = [
         Raster(images, SLIDER, width=1.2, during=[while_on(REGIONS)]),
         *(layer for frame, tree in enumerate(result.trees) for layer in _first_cut(tree, plane, [at(SLIDER, frame)])),
         Raster(images, SLIDER, fill=0.12, versus=original, during=[while_on(REGIONS)]),
-        points,
+        *points,
         _left_out(result, plane),
     ]
     dropped = count(len(result.left_out[0]), "row")
@@ -44,7 +44,7 @@ def draw_instability(result: Instability) -> Picture:
         layout=Layout(["plane diagram", "changed rival"], "1fr 2.3fr", "1fr 1fr"),
         blocks=[
             plane.plot(
-                [original, *_first_cut(result.single, plane, []), points],
+                [original, *_first_cut(result.single, plane, []), *points],
                 "The plane, cut by the tree of all the training rows.",
                 title=f"All {count(len(data.train), 'training row')}",
                 stacked_height=260,
@@ -60,11 +60,11 @@ def draw_instability(result: Instability) -> Picture:
             _diagram(result.trees, plane, "rival"),
         ],
         sliders=[Slider(SLIDER, [f"sample {n}" for n in numbers], result.frame, {"changed_sample": numbers})],
-        toggles=[REGIONS],
+        toggles=[REGIONS, *[VALIDATION_POINTS] * bool(data.validation)],
         legend=[
-            plane.legend(validation=False, mistakes=False, truth=False),
+            plane.legend(mistakes=False, truth=False),
             key("ring", "left out"),
-            key("hatched", "the trees disagree"),
+            if_on(REGIONS, key("hatched", "the trees disagree")),
         ],
         conventions=tree_conventions(result.single.rules, data),
         notes=[f"The first question changes in {result.new_root.sum()} of these {total} samples.", *plane.notes],
@@ -76,11 +76,12 @@ def _sentence(result: Instability, plane: Plane, frame: int) -> Text:
     old, new = first_question(result.single, plane), first_question(tree, plane)
     root = html("<b>{}</b> becomes <b>{}</b>", old, new) if old != new else html("<b>{}</b> stays", old)
     differ, total = result.disagreements(tree), len(result.data.train) + len(result.data.validation)
+    points = count(total, "point") + ", training and validation" * bool(result.data.validation)
     return html(
         "Leave out {}, and {} at the root. The two trees {}.",
         count(len(result.left_out[frame]), "row"),
         root,
-        html("disagree on <b>{} of {}</b>", f"{differ:,}", count(total, "point")) if differ else "agree on every point",
+        html("disagree on <b>{} of {}</b>", f"{differ:,}", points) if differ else "agree on every point",
     )
 
 

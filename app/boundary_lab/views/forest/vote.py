@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from boundary_lab.ml.arrays import Ints
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, while_on
+from boundary_lab.ml.forest import Ballot
+from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Raster
 from boundary_lab.picture.page import Axis, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, count, percent
+from boundary_lab.picture.text import Pick, Text, count, html, if_on, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.error_curves import error_sentence
 from boundary_lab.plots.plane import Plane
@@ -15,6 +17,7 @@ from boundary_lab.views.forest.model import SIZES, Forest, validation_mistakes
 from boundary_lab.views.forest.regions import tree_image, vote_images
 
 CELLS = 300
+AROUND, LEAST_SEEN = 4, 0.2  # the cells to each side that a point's marker covers, and the share that shows a colour
 ACROSS, DOWN = 4, 2
 TILE, MARGIN, HEADING = 130, 5, 24  # in cells
 
@@ -24,8 +27,10 @@ def draw_vote(forest: Forest) -> Picture:
     subjects = [f"A vote of {size} trees" if size > 1 else "One resampled tree" for size in sizes]
     sentence = error_sentence("trees", subjects, forest.scores)
     winners, strengths = vote_images(forest.trees, sizes, plane, CELLS)
+    patches, about_patches = _patches(forest, plane, winners)
     layers = [
         Raster(winners, "trees", fill=0.36, strength=strengths, width=2, during=[while_on(REGIONS)]),
+        *patches,
         *plane.truth,
         *plane.points(),
         *plane.mistakes(
@@ -44,11 +49,41 @@ def draw_vote(forest: Forest) -> Picture:
         ],
         sliders=[Slider("trees", texts, forest.frame, {"trees": values}, hint=hint)],
         toggles=[REGIONS, *plane.toggles, *([VALIDATION] if len(data.validation) else [])],
-        legend=plane.legend(),
+        legend=[plane.legend(), about_patches],
         conventions=f"{tree_conventions(forest.single.rules, data)} A deeper tint is a stronger vote."
         " Tied votes go to the first class.",
         notes=plane.notes,
     )
+
+
+def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], Text]:
+    """A tile of its own predicted colour under each training point that seems to lie in another, and their key.
+
+    Deep trees win a point with a sliver thinner than its marker, or with a feature that the plane does not show.
+    """
+    rows = forest.data.train[plane.train_drawn]
+    ballot, votes = Ballot(len(rows), forest.data.n_classes), []
+    for size, tree in enumerate(forest.trees, 1):
+        ballot.add(tree.predict(rows.x))
+        if size in forest.sizes:
+            votes.append(ballot.winner)
+    predicted, (x, y), near = np.array(votes), plane.positions(rows), np.arange(-AROUND, AROUND + 1)
+    across, up = (
+        ((share * CELLS).astype(int)[:, None] + near).clip(0, CELLS - 1)
+        for share in (plane.x.share(x), plane.y.share(y))
+    )
+    same = winners[:, up[:, :, None], across[:, None, :]] == predicted[:, :, None, None]
+    unseen = ~same[:, :, AROUND, AROUND] | (same.mean(axis=(2, 3)) < LEAST_SEEN)
+    frame, which = np.nonzero(unseen)
+    tile = {"shape": 2, "size": plane.mark_size + 4.5, "during": [at("trees", frame), while_on(REGIONS)]}
+    layers: list[Layer] = [
+        plane.marks(rows[which], color="paper", **tile),
+        plane.marks(rows[which], color=predicted[unseen], alpha=0.4, **tile),
+        plane.marks(rows[which], color="ink", hollow=True, width=1, **tile),
+    ]
+    why = "off this slice" if len(forest.data.features) > 2 else "whose region is too thin to see"
+    meaning = html("<span><b>□</b> the vote at a point {}</span>", why)
+    return layers, if_on(REGIONS, Pick("trees", ["", meaning], unseen.any(axis=1).astype(int)))
 
 
 def first_question(tree: Tree, plane: Plane) -> str:
@@ -68,7 +103,7 @@ def _gallery(forest: Forest, plane: Plane) -> Plot:
     questions = [first_question(tree, plane) for tree in trees]
     waiting = Span("trees", 0, np.searchsorted(forest.sizes, np.arange(len(trees)) + 1) - 1)
     layers: list[Layer] = [
-        Raster(image[None], fill=0.36, width=1.1),
+        Raster(image[None], fill=0.36, width=1.1, during=[while_on(REGIONS)]),
         Boxes(across - MARGIN, across + MARGIN, 0, up[-1], color="paper", fill=1, width=0),
         Boxes(0, across[-1], up - HEADING, up + MARGIN, color="paper", fill=1, width=0),
         Boxes(*sides, color="paper", fill=0.82, width=0, during=[waiting]),

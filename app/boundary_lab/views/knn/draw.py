@@ -1,5 +1,7 @@
 """The knn view's picture: the plane on the left, and error on the right."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boundary_lab.datasets.dataset import Rows
@@ -7,7 +9,7 @@ from boundary_lab.evaluation.knn import KnnFit
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.fast.knn import Knn
 from boundary_lab.ml.validation import confusion
-from boundary_lab.picture.dials import REGIONS, VALIDATION, at, one_each
+from boundary_lab.picture.dials import REGIONS, VALIDATION, at, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Paths, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, if_on, inside, percent
@@ -61,7 +63,11 @@ def draw(result: Result) -> Picture:
             curve,
         ],
         sliders=[slider, *fold_slider],
-        toggles=[REGIONS, *([VALIDATION] if scores.best is not None else []), *plane.toggles],
+        toggles=[
+            REGIONS,
+            *([VALIDATION] if scores.best is not None or result.by_size is not None else []),
+            *plane.toggles,
+        ],
         pointers=[test.pointer],
         actions=choose_button("k", scores, **slider.settings),
         legend=plane.legend(),
@@ -108,7 +114,7 @@ def _confusion(fit: KnnFit) -> Card:
 def _voronoi(model: Knn, plane: Plane) -> list[Layer]:
     rows, shape = plane.grid_rows(CELLS)
     nearest = model.nearest(rows, 1).index.reshape(1, *shape)
-    return [Raster(nearest, fill=0, color="muted", width=0.8, during=[at("k", 0)])]
+    return [Raster(nearest, fill=0, color="muted", width=0.8, during=[at("k", 0), while_on(REGIONS)])]
 
 
 def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
@@ -158,6 +164,7 @@ def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
             sizes[-1], np.nan_to_num(error[-1]), ends, align="right", dy=-13, color="valid", bold=True, during=[each]
         ),
     ]
+    layers = [replace(layer, during=[*layer.during, while_on(VALIDATION)]) for layer in layers]
     caption = "Each point trains on fresh rows, and is tested on other fresh rows."
     if bayes:
         layers += [
@@ -168,10 +175,8 @@ def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
     numbers = {"training rows": [f"{size:,}" for size in SIZES]}
     for frame in sorted({0, fit.frame}):
         numbers[f"k = {fit.ks[frame]}"] = ["" if np.isnan(value) else percent(value) for value in error[:, frame]]
-    description: Text = [
-        f"Error against training rows. With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ",
-        Pick("k", ends),
-    ]
+    last: Text = [f"With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ", Pick("k", ends)]
+    description: Text = ["Error against training rows. ", if_on(VALIDATION, last)]
     return Plot(
         area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers, caption=[about_others, caption]
     )

@@ -12,7 +12,7 @@ from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis
-from boundary_lab.picture.text import Text, button, figure, inside
+from boundary_lab.picture.text import Text, button, figure, inside, prints_exactly
 from boundary_lab.plots.plane import MOST_STRETCH, Plane
 from boundary_lab.views.linear.model import Problem
 
@@ -105,7 +105,9 @@ def notes(problem: Problem, plane: Plane, *, angles: bool = True) -> list[str]:
 
 
 def vector(values: Sequence[float]) -> str:
-    return f"({', '.join(figure(value, 2) for value in values)})"
+    """With its sign of equality, which is ≈ where digits are lost."""
+    sign = "=" if all(prints_exactly(value, 2) for value in values) else "≈"
+    return f"{sign} ({', '.join(figure(value, 2) for value in values)})"
 
 
 def _span(axis: Axis) -> float:

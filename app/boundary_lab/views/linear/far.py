@@ -12,7 +12,7 @@ from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.picture.dials import REGIONS, Slider, at, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
-from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, count, html, inside, worked
 from boundary_lab.plots.curves import Curve, curve_plot
 from boundary_lab.plots.plane import MISTAKES, MOST_STRETCH, Plane
 from boundary_lab.settings.text import written
@@ -89,7 +89,9 @@ class Far:
         problem, distances = self.problem, self.distances.tolist()
         origin = not problem.settings.intercept
         plane = draw.plane_for(problem.data, origin=origin, also=self.spots.reshape(-1, 2), widest=1.35)
-        texts = [f"distance {distance:.2f}" for distance in distances]
+        texts = [
+            f"distance {distance:.2f}" if distance % 0.25 == 0 else f"distance {distance}" for distance in distances
+        ]
         sentence = self._sentence()
         return Picture(
             sentence=sentence,
@@ -111,7 +113,7 @@ class Far:
             html(opening, _degrees(tilt), count(wrong, "mistake") if wrong else "no mistakes")
             for tilt, wrong in zip(self.tilts.tolist(), self.wrong.tolist(), strict=True)
         ]
-        other = f"The lowest step has {self.best_wrong:,}."
+        other = f"The lowest step{' found' * self.problem.settings.intercept} has {self.best_wrong:,}."
         already = int(self.problem.mistakes(self.before[None], self.problem.data.train)[0])
         without = f" ({already:,} without them). " if already else ". "
         return [Pick(SLIDER, frames), without, other if self.best_wrong else "A perfect line still exists."]
@@ -130,7 +132,7 @@ class Far:
                 for line, at in zip(self.lines, self.spots, strict=True)
             ]
         )
-        ringed = [at(SLIDER, np.nonzero(missed)[0]), while_on(MISTAKES)]
+        ringed = [at(SLIDER, np.nonzero(missed)[0]), while_on(MISTAKES), while_on(REGIONS)]
         drawn = data.train[plane.train_drawn], data.validation[plane.validation_drawn]
         size = max(plane.mark_size, 5)
         layers: list[Layer] = [
@@ -177,9 +179,8 @@ class Far:
 
     def _why(self) -> Text:
         formula = "The dashed line gives the five a score near {}, so each would cost ({} − 1)² = <b>{}</b>."
-        costs = [
-            html(formula, figure(s, 2), figure(s, 2), figure((s - 1) ** 2, 2)) for s in self.scores_before.tolist()
-        ]
+        sums = [worked(lambda s: (s - 1) ** 2, [s], (s - 1) ** 2, 2) for s in self.scores_before.tolist()]
+        costs = [html(formula, score, score, total) for (score,), total in sums]
         moral = Pick(SLIDER, ["", " Being too right is punished."], (self.scores_before > 1).astype(int))
         return inside("p", inside("span", Pick(SLIDER, costs), moral), css="readout")
 

@@ -10,6 +10,7 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset, Feature, Rows
 from boundary_lab.datasets.selection import select
 from boundary_lab.errors import listed, out_of_range
+from boundary_lab.evaluation.points import shortened
 from boundary_lab.ml import linear
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.linear import SignZero
@@ -95,21 +96,36 @@ class Problem:
     def least_squares(self, rows: Rows) -> Floats:
         return linear.least_squares(rows.x, self.signs(rows), intercept=self.settings.intercept)
 
+    @property
+    def angle(self) -> float:
+        return float(linear.angle_of(np.array(self.settings.w))) if self.settings.w else self.settings.angle
+
+    @cached_property
+    def angles(self) -> Floats:
+        """Whole degrees, the angle of least squares, and the one that is set."""
+        return np.unique([*DEGREES, linear.angle_of(self.least_squares(self.data.train)), self.angle])
+
     @cached_property
     def best_angle(self) -> float:
-        """Where the 0-1 loss is lowest. Through the origin that is exact. With an intercept, 360 angles are tried."""
+        """Where the 0-1 loss is lowest. Through the origin that is exact. With an intercept, angles are tried.
+
+        Those of the slider are among them, so that it can never find a lower step.
+        """
         train = self.data.train
         if self.settings.intercept:
             # Even steps on standardised features, since in raw units one feature may drown the other.
             spread = np.where(np.ptp(train.x, axis=0) > 0, train.x.std(axis=0), 1)
             tried = linear.angle_of(linear.direction(DEGREES[:-1]) / spread)
-            angles = np.array(list(map(_short, tried, np.abs(np.gradient(tried)) / 4)))
+            angles = np.array(list(map(shortened, tried, np.abs(np.gradient(tried)) / 4)))
         else:
             start, end = linear.lowest_step(train.x, self.signs(train))
             # With points exactly on the line, sign(0) can make the edge of a step lower than any step.
-            angles = np.array([_short((start + end) / 2, (end - start) / 4), start, end]) % 360
-        wrong = self.mistakes(self.lines_at(linear.direction(angles)), train)
-        lowest = angles[wrong == wrong.min()]
+            angles = np.array([shortened((start + end) / 2, (end - start) / 4), start, end]) % 360
+        wrong = self.mistakes(self.lines_at(linear.direction(np.append(angles, self.angles))), train)
+        searched, offered = np.split(wrong, [len(angles)])
+        lowest = (
+            angles[searched == wrong.min()] if searched.min() == wrong.min() else self.angles[offered == wrong.min()]
+        )
         return float(lowest[len(lowest) // 2 if self.settings.intercept else 0])
 
     def describe(self, line: Floats, train: Rows) -> Report:
@@ -154,9 +170,3 @@ def on_two_features(x: Floats) -> Floats:
 def joined(rows: Rows, added: Rows) -> Rows:
     ids = rows.ids.max(initial=-1) + 1 + np.arange(len(added))
     return Rows(np.vstack([rows.x, added.x]), np.append(rows.y, added.y), np.append(rows.ids, ids))
-
-
-def _short(value: float, within: float) -> float:
-    """A number near to `value` with few decimals, to print and to put in a link."""
-    nearby = (round(float(value), places) for places in range(14))
-    return next((short for short in nearby if abs(short - value) <= within), float(value))

@@ -12,7 +12,7 @@ from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.picture.dials import REGIONS, Slider, at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Raster
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
-from boundary_lab.picture.text import Pick, Text, class_name, figure, html, inside, percent
+from boundary_lab.picture.text import Pick, Text, class_name, equals, html, inside, percent
 from boundary_lab.plots.plane import Plane
 from boundary_lab.view import Report
 from boundary_lab.views.linear import draw
@@ -143,8 +143,8 @@ class Numbering:
         )
 
     def _formula(self) -> Text:
-        fit = "The fit is y ≈ wᵀx + b, with <b>w = {}</b> and <b>b = {}</b>. It predicts the nearest number's class."
-        fits = [html(fit, draw.vector(line[:2]), figure(line[2])) for line in self.lines.tolist()]
+        fit = "The fit is y ≈ wᵀx + b, with <b>w {}</b> and <b>b {}</b>. It predicts the nearest number's class."
+        fits = [html(fit, draw.vector(line[:2]), equals(line[2])) for line in self.lines.tolist()]
         return inside("p", inside("span", Pick(SLIDER, fits)), css="readout")
 
 

@@ -11,14 +11,14 @@ from boundary_lab.ml.arrays import Floats
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, one_each
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot, Scrub
-from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, button, count, equals, figure, html, inside, prints_exactly
 from boundary_lab.plots.curves import Curve, curve_plot
 from boundary_lab.plots.error_curves import error_sentence
-from boundary_lab.plots.plane import Plane
+from boundary_lab.plots.plane import Plane, point_text
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
 from boundary_lab.views.linear import draw
-from boundary_lab.views.linear.model import DEGREES, Problem
+from boundary_lab.views.linear.model import Problem
 
 SLIDER = "angle"
 ARROW = 0.27  # as a share of the plane
@@ -38,10 +38,8 @@ class Turn:
     @classmethod
     def of(cls, problem: Problem) -> Self:
         settings, train, validation = problem.settings, problem.data.train, problem.data.validation
-        angle = float(linear.angle_of(np.array(settings.w))) if settings.w else settings.angle
-        fitted = problem.least_squares(train)
-        angles = np.unique([*DEGREES, problem.best_angle, linear.angle_of(fitted), angle])
-        frame, units = int(np.searchsorted(angles, angle)), linear.direction(angles)
+        fitted, angles = problem.least_squares(train), np.unique([*problem.angles, problem.best_angle])
+        frame, units = int(np.searchsorted(angles, problem.angle)), linear.direction(angles)
         w = units.copy()
         w[frame] = settings.w or w[frame]
         lines = problem.lines_at(w)
@@ -52,8 +50,7 @@ class Turn:
 
     @property
     def lowest(self) -> int:
-        wrong, best = self.scores.train_wrong, int(np.searchsorted(self.angles, self.problem.best_angle))
-        return best if wrong[best] == wrong.min() else int(wrong.argmin())
+        return int(np.searchsorted(self.angles, self.problem.best_angle))
 
     @property
     def fitted_loss(self) -> float:
@@ -83,8 +80,11 @@ class Turn:
         problem, data = self.problem, self.problem.data
         plane = draw.plane_for(data, origin=not problem.settings.intercept)
         slider = self._slider()
-        with_b = ", b = {}" if problem.settings.intercept else ""
-        subjects = [f"w = {draw.vector(line[:2])}{with_b.format(figure(line[2]))}" for line in self.lines.tolist()]
+        subjects = [f"w {draw.vector(line[:2])}" for line in self.lines.tolist()]
+        if problem.settings.w:
+            subjects[self.frame] = f"w = {point_text(self.lines[self.frame])}"
+        if problem.settings.intercept:
+            subjects = [f"{w}, b {equals(b)}" for w, b in zip(subjects, self.lines[:, 2].tolist(), strict=True)]
         sentence = error_sentence(SLIDER, subjects, self.scores)
         if not len(data.validation):  # losses need no held-out rows, so their absence goes unremarked
             sentence = [cast("list[Text]", sentence)[0], "."]
@@ -106,7 +106,7 @@ class Turn:
         angles, exact = [written(angle) for angle in self.angles.tolist()], [""] * len(self.angles)
         if self.problem.settings.w:
             angles[self.frame], exact[self.frame] = "", written(self.problem.settings.w)
-        texts = [f"angle {figure(angle, 4)}°" for angle in self.angles.tolist()]
+        texts = [f"angle {_degrees(angle)}" for angle in self.angles.tolist()]
         return Slider(SLIDER, texts, self.frame, {"angle": angles, "w": exact})
 
     def _plane(self, plane: Plane, sentence: Text) -> Plot:
@@ -155,7 +155,7 @@ class Turn:
         wrong = count(int(self.scores.train_wrong[self.lowest]), "mistake")
         found = " found" * self.problem.settings.intercept
         caption = (
-            f"Ringed: the lowest step{found} ({figure(float(angles[self.lowest]), 4)}°, {wrong}) and least squares "
+            f"Ringed: the lowest step{found} ({_degrees(angles[self.lowest])}, {wrong}) and least squares "
             f"({figure(round(least, 1) % 360, 4)}°). The staircase has no slope to follow, "
             "and in general finding its lowest step is NP-hard."
         )
@@ -181,3 +181,7 @@ class Turn:
             inside("span", squared, Pick(SLIDER, smooth)),
             css="readout",
         )
+
+
+def _degrees(angle: float) -> str:
+    return f"{figure(angle, 7)}°" if prints_exactly(angle, 7) else f"≈ {figure(angle, 4)}°"

@@ -11,7 +11,7 @@ from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.pruning import SAME, Trials
 from boundary_lab.picture.dials import VALIDATION, Slider
 from boundary_lab.picture.page import Axis
-from boundary_lab.picture.text import Pick, Text, button, count, figure, html, if_on
+from boundary_lab.picture.text import Pick, Text, button, count, figure, html, if_on, worked
 from boundary_lab.plots.curves import log_axis, whole_axis
 from boundary_lab.plots.error_curves import choose_button, error_sentence
 from boundary_lab.plots.questions import Wording
@@ -80,10 +80,7 @@ def _along_alphas(result: Result, alphas: Floats) -> Track:
     values = [written(alpha) for alpha in shown]
     slider = Slider("alpha", [f"α = {value}" for value in values], frame, {"alpha": values}, hint=hint)
     leaves, impurity = result.leaves[positions].tolist(), result.impurity[positions].tolist()
-    sums = [
-        html("Cost = impurity + α × leaves = {} + {} × {} = <b>{}</b>", figure(mix), text, n, figure(mix + alpha * n))
-        for alpha, text, n, mix in zip(shown, values, leaves, impurity, strict=True)
-    ]
+    sums = [_cost(mix, alpha, n) for mix, alpha, n in zip(impurity, shown, leaves, strict=True)]
     axis = _alpha_axis(alphas)
     zero = min(axis.ticks or ())
     return Track(
@@ -97,6 +94,11 @@ def _along_alphas(result: Result, alphas: Floats) -> Track:
         Pick("alpha", sums),
         choose_button("α", scores, alpha=values),
     )
+
+
+def _cost(impurity: float, alpha: float, leaves: int) -> str:
+    (term,), total = worked(lambda mix: mix + alpha * leaves, [impurity], impurity + alpha * leaves)
+    return html("Cost = impurity + α × leaves = {} + {} × {} = <b>{}</b>", term, written(alpha), leaves, total)
 
 
 def _alpha_axis(alphas: Floats) -> Axis:

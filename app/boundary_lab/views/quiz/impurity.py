@@ -9,7 +9,7 @@ from boundary_lab.ml.arrays import Ints
 from boundary_lab.ml.fast.splits import TreeRules, number_candidates
 from boundary_lab.ml.impurity import impurity
 from boundary_lab.picture.layers import Labels, Layer, Paths
-from boundary_lab.picture.text import html
+from boundary_lab.picture.text import gain_sum, html
 from boundary_lab.views.quiz.points import FEATURES, HEIGHT, WIDTH, Points, scatter, two_sides
 from boundary_lab.views.quiz.question import TWO_DECIMALS, Answer, Question
 
@@ -59,13 +59,14 @@ def gain(random: RandomState) -> Question | None:
         html("{}: {} {} and {} {}, so H = {}.", name, a, points.named(0), b, points.named(1), f"{mixed:.3f}")
         for name, (a, b), mixed in zip(("All rows", "Yes", "No"), (counts, *sides.T), (parent, yes, no), strict=True)
     ]
+    terms, total = gain_sum(parent, rows, np.array([yes, no]), bits)
     return Question(
         topic="Information gain",
         given=f"These {n} rows reach one node of a tree, and the line is a question that it could ask.",
         asks=f"By entropy, what is the gain of the question {question}",
         hint="Gain is the node's entropy less the entropies of its two sides, each weighted by its share of the rows.",
         answer=Answer(bits, f"{bits:.3f} bits", GAIN_TOLERANCE, "bits", slips=slips),
-        solution=[*lines, f"gain = {parent:.3f} − {rows[0]}/{n} × {yes:.3f} − {rows[1]}/{n} × {no:.3f} ≈ {bits:.3f}"],
+        solution=[*lines, f"gain = {terms} = {total}"],
         figure=points.plane(under=_cut(points, feature, threshold), facts=[f"The line is {question}"]),
         shown_by=points.link("split", feature=FEATURES[feature], threshold=threshold),
     )

@@ -106,9 +106,3 @@ class Parts:
     subjects: Sequence[str]  # the model in each frame, as the subject of a sentence
     working: Text  # how one prediction comes about, with its numbers
     conventions: str
-
-
-def probe_row(data: Dataset, point: Sequence[float] | None) -> Floats:
-    """The pinned point, or else a typical row, so that the working always has something to show."""
-    pinned = data.pinned(point)
-    return data.typical[None] if pinned is None else pinned

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from boundary_lab.evaluation.knn import K_CAP
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.picture.dials import VALIDATION, Slider
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, figure, html, if_on, inside
@@ -14,7 +15,7 @@ from boundary_lab.plots.knn_plane import k_slider
 from boundary_lab.plots.plane import VALIDATION_POINTS
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import TreeFrames
-from boundary_lab.views.regression.canvas import FIT, Canvas, Parts, probe_row
+from boundary_lab.views.regression.canvas import FIT, Canvas, Parts
 from boundary_lab.views.regression.model import MOST_ROWS_ALL_WEIGHED, Result, Steps, categories
 from boundary_lab.views.regression.neighbours import neighbour_parts
 from boundary_lab.views.regression.steps import step_parts
@@ -40,7 +41,9 @@ def draw(result: Result) -> Picture:
     diagram, pointers, details = [], [], []
     if isinstance(model, Steps):
         frames = TreeFrames.growing(model.tree, data, "depth", model.depths, model.asks_from)
-        row = None if result.node and not result.settings.point else probe_row(data, result.settings.point)
+        row = (
+            None if result.node and not result.settings.point else probe_row(data, result.settings.point, data.typical)
+        )
         chosen = result.node if row is None else int(model.tree.leaf_of(row)[0])
         parts = step_parts(model, frames, canvas, chosen, row)
         slider = Slider("depth", [f"depth {depth}" for depth in positions], result.frame, {"depth": positions})

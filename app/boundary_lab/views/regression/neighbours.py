@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.fast.neighbours import Neighbours
 from boundary_lab.ml.regression import REACH, NeighbourRegression
 from boundary_lab.picture.dials import Span, at, one_each
 from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
-from boundary_lab.picture.text import Pick, Text, count, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, count, exact, figure, html, inside, worked
 from boundary_lab.plots.knn_plane import FEW_EXTRA, SCALES
 from boundary_lab.plots.plane import test_point
-from boundary_lab.views.regression.canvas import Canvas, Parts, probe_row
+from boundary_lab.views.regression.canvas import Canvas, Parts
 from boundary_lab.views.regression.model import Result
 
 CURVE_SPOTS, SURFACE_CELLS, SHADES = 320, 40, 12
@@ -27,18 +28,17 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
         fit = canvas.curves("k", spots[:, 0], heights)
     else:
         fit = canvas.surfaces("k", _blended(heights.reshape(-1, *shape)), shades=SHADES, outline=0.8)
-    row = probe_row(result.data, result.settings.point)
+    row = probe_row(result.data, result.settings.point, result.data.typical)
     found, predicted = model.knn.nearest(row, int(ks[-1])), model.predict(row, ks)[:, 0]
     slopes = model.lines(row, found, ks).slope[:, 0] if model.shape == "line" else np.zeros((len(ks), row.shape[1]))
-    sums = [
-        _line_sum(result, k, slope) if model.shape == "line" else _mean_sum(model, found, k, canvas)
-        for k, slope in zip(ks.tolist(), slopes, strict=True)
-    ]
     digits = canvas.label.digits
-    formulas = [
-        html('{} <b class="accent">{}</b>', text, figure(value, digits))
-        for text, value in zip(sums, predicted.tolist(), strict=True)
+    sums = [
+        (_line_sum(result, k, slope), figure(value, digits))
+        if model.shape == "line"
+        else _mean_sum(model, found, k, value, digits)
+        for k, slope, value in zip(ks.tolist(), slopes, predicted.tolist(), strict=True)
     ]
+    formulas = [html('{} <b class="accent">{}</b>', text, total) for text, total in sums]
     subjects = [f"{SUBJECTS[result.name]} {count(k, 'neighbour')}" for k in ks.tolist()]
     if canvas.is_curve:
         band, marks = _on_curve(result, model, canvas, found, row, predicted, slopes[:, 0])
@@ -96,17 +96,23 @@ def _on_surface(result: Result, model: NeighbourRegression, found: Neighbours, r
 def _where(canvas: Canvas, row: Floats) -> Text:
     plane = canvas.plane
     axes = [plane.x] if canvas.is_curve else [plane.x, plane.y]
-    place = ", ".join(f"{axis.label} = {figure(float(row[0, f]), axis.digits)}" for f, axis in enumerate(axes))
+    place = ", ".join(f"{axis.label} = {exact(row[0, f])}" for f, axis in enumerate(axes))
     return html('<p><b>Test point: {}.</b> <span class="hint" data-needs-python>Click to move it.</span></p>', place)
 
 
-def _mean_sum(model: NeighbourRegression, found: Neighbours, k: int, canvas: Canvas) -> str:
-    values = [figure(y, canvas.label.digits) for y in model.y[found.index[: min(k, MOST_TERMS), 0]].tolist()]
-    more = " + …" * (k > MOST_TERMS)
+def _mean_sum(model: NeighbourRegression, found: Neighbours, k: int, mean: float, digits: int) -> tuple[str, str]:
+    """The nearest few one by one and the others as one term, and then what they come to."""
+    y, few = model.y[found.index[:k, 0]], k if k <= MOST_TERMS + 1 else MOST_TERMS
+    mean = mean if abs(mean) > 1e-12 * np.abs(y).max() else 0.0
+    others = f" from {k - few:,} more" * (k > few)
     if model.knn.rules.weights == "uniform":
-        return f"ŷ = ({' + '.join(values)}{more}) / {k:,} =".replace("+ −", "− ")
-    shares = model.weights(found.distance[:k, 0]).tolist()
-    return f"ŷ = {' + '.join(f'{share:.2f} × {value}' for share, value in zip(shares, values, strict=False))}{more} ="
+        terms, total = worked(lambda *terms: sum(terms) / k, [*y[:few], *[y[few:].sum()] * (k > few)], mean, digits)
+        return f"ŷ = ({' + '.join(terms)}{others}) / {k:,} =".replace("+ −", "− "), total
+    shares = model.weights(found.distance[:k, 0])
+    numbers = [*np.where(shares > 1e-15, shares, 0)[:few], *y[:few], *[float(shares[few:] @ y[few:])] * (k > few)]
+    terms, total = worked(lambda *n: np.dot(n[:few], n[few : 2 * few]) + sum(n[2 * few :]), numbers, mean, digits)
+    products = [f"{share} × {value}" for share, value in zip(terms[:few], terms[few:], strict=False)]
+    return f"ŷ = {' + '.join([*products, *terms[2 * few :]])}{others} =".replace("+ −", "− "), total
 
 
 def _line_sum(result: Result, k: int, slope: Floats) -> str:

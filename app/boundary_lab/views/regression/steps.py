@@ -3,19 +3,18 @@
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.picture.dials import at, one_each
+from boundary_lab.picture.dials import at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer
-from boundary_lab.picture.text import Pick, Text, count, exact, figure, html, inside
+from boundary_lab.picture.text import Pick, Text, count, exact, figure, gain_sum, html, inside
 from boundary_lab.plots.plane import test_point
 from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of
-from boundary_lab.views.regression.canvas import Canvas, Parts
+from boundary_lab.views.regression.canvas import FIT, Canvas, Parts
 from boundary_lab.views.regression.model import Steps
 
 CURVE_SPOTS, SURFACE_CELLS = 800, 200
 MOST_EXPLAINED = 600
-MOST_TERMS = 3
 
 
 def step_parts(model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, row: Floats | None) -> Parts:
@@ -39,7 +38,7 @@ def step_parts(model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, ro
             color="accent" if canvas.is_curve else "paper",
             fill=tint,
             width=0 if tint else 3.5,
-            during=[at(POINTER, number)],
+            during=[at(POINTER, number), while_on(FIT)],
         ),
         Hotspots(POINTER, *cells.sides, number, during=[frames.span(frames.as_leaf, cells.node)]),
     ]
@@ -73,12 +72,7 @@ def _working(frames: TreeFrames, explained: Ints) -> Text:
 
 def _reduction(frames: TreeFrames, node: int) -> str:
     tree, children = frames.tree, frames.tree.children(node)
-    terms = [
-        f" − {tree.rows[c]:,}/{tree.rows[node]:,} × {figure(float(tree.impurity[c]))}" for c in children[:MOST_TERMS]
-    ]
-    return html(
-        'The cut <b>{}</b> reduced the variance by<br>{} = <b class="valid">{}</b>',
-        frames.words.question(node).removesuffix("?"),
-        figure(float(tree.impurity[node])) + "".join(terms) + " − …" * (len(children) > MOST_TERMS),
-        figure(float(tree.gain[node])),
-    )
+    gain = tree.gain[node] if tree.gain[node] > 1e-12 * tree.impurity[node] else 0.0
+    terms, total = gain_sum(tree.impurity[node], tree.rows[children], tree.impurity[children], gain, places=False)
+    question = frames.words.question(node).removesuffix("?")
+    return html('The cut <b>{}</b> reduced the variance by<br>{} = <b class="valid">{}</b>', question, terms, total)

@@ -8,7 +8,7 @@ import numpy as np
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import BEST, REGIONS
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, button, count, html, if_on, inside, share_bar
+from boundary_lab.picture.text import Pick, Text, button, count, gain_sum, html, if_on, inside, share_bar
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import Wording, tree_conventions
 from boundary_lab.views.split.cut import counts_plot, cut_plot, features_plot, gain_plot
@@ -138,8 +138,7 @@ def _sums(sweep: Sweep) -> Text:
         lines = [
             line(html("D<sub>{}</sub>", name), sides[:, side, i], sweep.impurities[side, i]) for side, name in branches
         ]
-        terms = "".join(f" − {sweep.shares[side, i]:.3f} × {sweep.impurities[side, i]:.3f}" for side, _ in branches)
-        terms += " − …" * (len(sweep.rows) > len(branches))
+        terms, total = gain_sum(node.impurity, sweep.rows[:, i], sweep.impurities[:, i], gain)
         gamma = html(
             "γ = |D<sub>yes</sub>| / |D| = {}<br>",
             f"{sweep.rows[0, i]:,} / {len(node.rows):,} = {sweep.shares[0, i]:.3f}",
@@ -147,8 +146,8 @@ def _sums(sweep: Sweep) -> Text:
         formula = html(
             '</table><p class="formula">{}gain = {} = <b class="valid">{}</b></p>',
             gamma if sweep.is_binary else "",
-            f"{node.impurity:.3f}{terms}",
-            f"{gain:.3f}",
+            terms,
+            total,
         )
         frames.append(html("").join([*lines, formula]))
     return [html('<table class="sums">'), line("D", node.counts, node.impurity), Pick(SLIDER, frames)]

@@ -1,5 +1,7 @@
 """Gain as a gap: under the impurity curve for two classes, and on top of stacked bars for more."""
 
+from operator import sub
+
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats
@@ -7,7 +9,7 @@ from boundary_lab.ml.impurity import entropy, gini, misclassification
 from boundary_lab.picture.dials import Toggle, at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Plot
-from boundary_lab.picture.text import Pick
+from boundary_lab.picture.text import Pick, worked
 from boundary_lab.plots.questions import CRITERIA
 from boundary_lab.views.split.sweep import SLIDER, Sweep
 
@@ -25,6 +27,12 @@ def overlays(criterion: str) -> list[tuple[Toggle, Floats]]:
         curves = [("entropy", "entropy ÷ 2", CURVES["entropy"] / 2), ("gini", "Gini", CURVES["gini"])]
     curves.append(("error", "misclassification", CURVES["error"]))
     return [(Toggle(name, f"Overlay {label}", on=False), values) for name, label, values in curves if name != criterion]
+
+
+def _gaps(sweep: Sweep) -> list[tuple[list[str], str]]:
+    """For each question, the parent's and the weighted impurity, and the gain, which is the one less the other."""
+    parent = sweep.node.impurity
+    return [worked(sub, (parent, parent - gain), gain, places=True) for gain in sweep.found.gain.tolist()]
 
 
 def chord_plot(sweep: Sweep) -> Plot:
@@ -62,13 +70,15 @@ def chord_plot(sweep: Sweep) -> Plot:
         Paths.segments(p[0], height[0], p[1], height[1], dash=(6, 4), width=1.8, during=[each]),
         Paths.segments(parent_p, weighted, parent_p, node.impurity, color="valid", width=8, during=[each]),
     ]
-    gain_texts, inward = [f"gain {gain:.3f}" for gain in gains], 1 if parent_p < 0.5 else -1
+    gaps, inward = _gaps(sweep), 1 if parent_p < 0.5 else -1
     labels: list[Layer] = [
-        Labels(parent_p, node.impurity, [f"parent {node.impurity:.3f}"], dy=-17, bold=True),
+        Labels(
+            parent_p, node.impurity, [f"parent {parent}" for (parent, _), _ in gaps], dy=-17, bold=True, during=[each]
+        ),
         Labels(
             parent_p,
             node.impurity - np.maximum(gains / 2, 0.07 * top),
-            gain_texts,
+            [f"gain {gain}" for _, gain in gaps],
             align="left" if inward > 0 else "right",
             dx=11 * inward,
             color="valid",
@@ -104,7 +114,7 @@ def chord_plot(sweep: Sweep) -> Plot:
         Marks(parent_p, node.impurity, size=5.5),
     ]
     labels.append(
-        Labels(parent_p, weighted, [f"weighted {value:.3f}" for value in weighted], dy=17, color="muted", during=[each])
+        Labels(parent_p, weighted, [f"weighted {value}" for (_, value), _ in gaps], dy=17, color="muted", during=[each])
     )
     x = Axis(-0.04, 1.04, f"p, the share of {node.data.shown_classes[1]}")
     return _plot(
@@ -141,7 +151,7 @@ def bars_plot(sweep: Sweep) -> Plot:
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero((parts[side] > 0) | sweep.is_binary)
         during = [at(SLIDER, some)]
-        texts = [f"{name}: {sweep.shares[side, i]:.3f} × {sweep.impurities[side, i]:.3f}" for i in some]
+        texts = [f"{name}: {sweep.rows[side, i]:,}/{len(node.rows):,} × {sweep.impurities[side, i]:.3f}" for i in some]
         layers += [
             Boxes(
                 0.55,
@@ -171,12 +181,9 @@ def bars_plot(sweep: Sweep) -> Plot:
 
 
 def _plot(sweep: Sweep, x: Axis, y: Axis, layers: list[Layer]) -> Plot:
-    parent, gains = sweep.node.impurity, sweep.found.gain
-    said = [
-        f"Impurity falls from {parent:.3f} to a weighted {parent - gain:.3f}. The gap is the gain, {gain:.3f}."
-        for gain in gains
-    ]
-    numbers = {"question": sweep.questions, "weighted impurity": [f"{parent - gain:.3f}" for gain in gains]}
+    gaps = _gaps(sweep)
+    said = [f"Impurity falls from {a} to a weighted {b}. The gap is the gain, {gain}." for (a, b), gain in gaps]
+    numbers = {"question": sweep.questions, "weighted impurity": [weighted for (_, weighted), _ in gaps]}
     for side, name in enumerate(sweep.branch_names):
         numbers |= {
             f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]],
