@@ -1,10 +1,21 @@
+import re
+
 import numpy as np
 import pytest
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import root_mean_squared_error
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 from boundary_lab import Refusal, report
 from boundary_lab.api import gather
 from boundary_lab.engine.screens import message_for, screens_for
 from boundary_lab.engine.state import settle
+from boundary_lab.ml.validation import deal_folds
 from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.layers import Raster
 from boundary_lab.picture.text import figure
@@ -87,3 +98,59 @@ def test_all_four_models_arrive_in_one_small_message(settings):
     sheets, current = screens_for(*gather("regression", None, None, settings))
     assert [sheet.key["model"] for sheet in sheets] == ["mean", "weighted", "local", "tree"]
     assert len(encode(message_for(sheets, current, live=True))) < 500_000
+
+
+def noisy_rows():
+    """In the order that the product keeps them, with features in unlike units and exact in float32."""
+    random = np.random.default_rng(1)
+    x = (random.normal(size=(60, 2)) * [1, 50]).astype(np.float32).astype(float)
+    x = x[np.argsort(x[:, 0])]
+    return x, np.sin(2 * x[:, 0]) + x[:, 1] / 50 + random.normal(0, 0.3, 60)
+
+
+@pytest.mark.parametrize("alpha", [0.004, 0.03, 0.2, 5])
+def test_alpha_prunes_as_scikit_learn_does(alpha):
+    x, y = noisy_rows()
+    for depth in (2, None):
+        theirs = DecisionTreeRegressor(max_depth=depth, ccp_alpha=alpha, random_state=0).fit(x, y)
+        numbers = report("regression", (x, y), alpha=alpha, depth=depth or "full", validation=0, query=x)
+        assert numbers["fit"]["leaves"] == theirs.get_n_leaves() == (len(numbers["nodes"]) + 1) / 2
+        np.testing.assert_allclose([query["prediction"] for query in numbers["queries"]], theirs.predict(x))
+    picture = picture_of("regression", (x, y), alpha=alpha, depth="full", validation=0)
+    assert re.search(
+        rf"with {theirs.get_n_leaves()} lea\w+, pruned at α = {alpha},", text_at(picture, picture.sentence)
+    )
+
+
+class LocalLine(RegressorMixin, BaseEstimator):
+    def fit(self, x, y):
+        self.x_, self.y_ = x, y
+        return self
+
+    def predict(self, x):
+        return [
+            LinearRegression().fit(self.x_[near], self.y_[near], 1 - (d / (1.01 * d[-1])) ** 2).predict([spot])[0]
+            for spot, d, near in zip(x, *NearestNeighbors(n_neighbors=9).fit(self.x_).kneighbors(x), strict=True)
+        ]
+
+
+@pytest.mark.parametrize(
+    ("model", "theirs"),
+    [
+        ("mean", make_pipeline(StandardScaler(), KNeighborsRegressor(9))),
+        ("weighted", make_pipeline(StandardScaler(), KNeighborsRegressor(9, weights="distance"))),
+        ("local", make_pipeline(StandardScaler(), LocalLine())),
+        ("tree", DecisionTreeRegressor(max_depth=3, min_samples_leaf=5, ccp_alpha=0.05)),
+    ],
+)
+def test_folds_cross_validate_as_scikit_learn_does(model, theirs):
+    x, y = noisy_rows()
+    settings = {"model": model, "k": 9, "depth": 3, "min_leaf": 5, "alpha": 0.05, "folds": 4, "validation": 0}
+    numbers, picture = report("regression", (x, y), **settings), picture_of("regression", (x, y), **settings)
+    predicted = cross_val_predict(theirs, x, y, cv=PredefinedSplit(deal_folds(x, np.zeros(60, int), 4, 0)))
+    assert numbers["fit"]["cv_rmse"] == pytest.approx(root_mean_squared_error(y, predicted))
+    best = min(numbers["curve"], key=lambda entry: entry["cv_rmse"])
+    assert numbers["best"].items() <= best.items() and numbers["curve"][-1].get("k", 45) == 45
+    plot = picture.blocks[-1]
+    assert f"all folds {figure(numbers['fit']['cv_rmse'])}" in text_at(picture, plot.description)
+    assert f"off by {figure(best['cv_rmse'])}" in text_at(picture, plot.caption)

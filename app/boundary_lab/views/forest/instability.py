@@ -76,12 +76,11 @@ def _sentence(result: Instability, plane: Plane, frame: int) -> Text:
     old, new = first_question(result.single, plane), first_question(tree, plane)
     root = html("<b>{}</b> becomes <b>{}</b>", old, new) if old != new else html("<b>{}</b> stays", old)
     differ, total = result.disagreements(tree), len(result.data.train) + len(result.data.validation)
-    points = count(total, "point") + ", training and validation" * bool(result.data.validation)
     return html(
         "Leave out {}, and {} at the root. The two trees {}.",
         count(len(result.left_out[frame]), "row"),
         root,
-        html("disagree on <b>{} of {}</b>", f"{differ:,}", points) if differ else "agree on every point",
+        html("disagree on <b>{} of {}</b>", f"{differ:,}", count(total, "point")) if differ else "agree on every point",
     )
 
 

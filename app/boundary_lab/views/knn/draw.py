@@ -165,13 +165,13 @@ def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
         ),
     ]
     layers = [replace(layer, during=[*layer.during, while_on(VALIDATION)]) for layer in layers]
-    caption = "Each point trains on fresh rows, and is tested on other fresh rows."
+    caption: list[Text] = ["Each point trains on fresh rows, and is tested on other fresh rows."]
     if bayes:
         layers += [
             *level(x, bayes, f"Bayes error {percent(bayes)}"),
             *level(x, 2 * bayes, f"twice that, {percent(2 * bayes)}"),
         ]
-        caption += " Given enough rows, 1-NN ends between the two dashed lines."
+        caption.append(if_on(VALIDATION, " Given enough rows, 1-NN ends between the two dashed lines."))
     numbers = {"training rows": [f"{size:,}" for size in SIZES]}
     for frame in sorted({0, fit.frame}):
         numbers[f"k = {fit.ks[frame]}"] = ["" if np.isnan(value) else percent(value) for value in error[:, frame]]
