@@ -109,7 +109,7 @@ def _columns(data: Dataset) -> Text:
             "label" if column is data.label else "feature" if column.name in data.names else "row ID" * column.is_row_id
         )
         if column is data.label and len(drawn):
-            values = count(data.n_classes, "different value")
+            values = count(len(np.union1d(data.train.y, data.validation.y)), "different value")
         elif about["kind"] == "category":
             # Many different texts are often people's names, which an exported page should not quote.
             few = about["distinct"] <= min(MOST_CLASSES, len(column) / 2)

@@ -108,8 +108,8 @@ def _mean_sum(model: NeighbourRegression, found: Neighbours, k: int, mean: float
     if model.knn.rules.weights == "uniform":
         terms, total = worked(lambda *terms: sum(terms) / k, [*y[:few], *[y[few:].sum()] * (k > few)], mean, digits)
         return f"ŷ = ({' + '.join(terms)}{others}) / {k:,} =".replace("+ −", "− "), total
-    shares = model.weights(found.distance[:k, 0])
-    numbers = [*np.where(shares > 1e-15, shares, 0)[:few], *y[:few], *[float(shares[few:] @ y[few:])] * (k > few)]
+    shares = model.weights(found.distance[:k, 0]).round(15)
+    numbers = [*shares[:few], *y[:few], *[float(shares[few:] @ y[few:])] * (k > few)]
     terms, total = worked(lambda *n: np.dot(n[:few], n[few : 2 * few]) + sum(n[2 * few :]), numbers, mean, digits)
     products = [f"{share} × {value}" for share, value in zip(terms[:few], terms[few:], strict=False)]
     return f"ŷ = {' + '.join([*products, *terms[2 * few :]])}{others} =".replace("+ −", "− "), total

@@ -144,7 +144,8 @@ def _sums(sweep: Sweep) -> Text:
             f"{sweep.rows[0, i]:,} / {len(node.rows):,} = {sweep.shares[0, i]:.3f}",
         )
         formula = html(
-            '</table><p class="formula">{}gain = {} <span style="white-space:nowrap">= <b class="valid">{}</b></span></p>',
+            '</table><p class="formula">{}gain = {} '
+            '<span style="white-space:nowrap">= <b class="valid">{}</b></span></p>',
             gamma if sweep.is_binary else "",
             terms,
             total,

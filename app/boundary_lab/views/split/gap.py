@@ -29,7 +29,10 @@ def overlays(criterion: str) -> list[tuple[Toggle, Floats]]:
     return [(Toggle(name, f"Overlay {label}", on=False), values) for name, label, values in curves if name != criterion]
 
 
-def _gaps(sweep: Sweep) -> list[tuple[list[str], str]]:
+Gaps = list[tuple[list[str], str]]
+
+
+def _gaps(sweep: Sweep) -> Gaps:
     """For each question, the parent's and the weighted impurity, and the gain, which is the one less the other."""
     parent = sweep.node.impurity
     return [worked(sub, (parent, parent - gain), gain, places=True) for gain in sweep.found.gain.tolist()]
@@ -119,6 +122,7 @@ def chord_plot(sweep: Sweep) -> Plot:
     x = Axis(-0.04, 1.04, f"p, the share of {node.data.shown_classes[1]}")
     return _plot(
         sweep,
+        gaps,
         x,
         Axis(-0.06 * top, 1.14 * top, CRITERIA[criterion].lower().replace("gini", "Gini")),
         [*layers, *labels, *names],
@@ -177,11 +181,16 @@ def bars_plot(sweep: Sweep) -> Plot:
             ),
         ]
     x = Axis(-0.45, 2.1, "", "named", {0: "before", 0.85: "after"})
-    return _plot(sweep, x, Axis(0, 1.14 * top, CRITERIA[node.rules.criterion].lower().replace("gini", "Gini")), layers)
+    return _plot(
+        sweep,
+        _gaps(sweep),
+        x,
+        Axis(0, 1.14 * top, CRITERIA[node.rules.criterion].lower().replace("gini", "Gini")),
+        layers,
+    )
 
 
-def _plot(sweep: Sweep, x: Axis, y: Axis, layers: list[Layer]) -> Plot:
-    gaps = _gaps(sweep)
+def _plot(sweep: Sweep, gaps: Gaps, x: Axis, y: Axis, layers: list[Layer]) -> Plot:
     said = [f"Impurity falls from {a} to a weighted {b}. The gap is the gain, {gain}." for (a, b), gain in gaps]
     numbers = {"question": sweep.questions, "weighted impurity": [weighted for (_, weighted), _ in gaps]}
     for side, name in enumerate(sweep.branch_names):
