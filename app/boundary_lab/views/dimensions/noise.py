@@ -8,12 +8,12 @@ from boundary_lab.datasets.dataset import Rows
 from boundary_lab.picture.dials import one_each
 from boundary_lab.picture.layers import Layer, Paths
 from boundary_lab.picture.page import Card, Layout, Picture
-from boundary_lab.picture.text import Pick, Text, button, class_name, count, html, inside, percent
-from boundary_lab.plots.curves import Curve, curve_plot, error_axis, level, log_axis
-from boundary_lab.plots.plane import Plane, key, test_point
+from boundary_lab.picture.text import Pick, Text, class_name, count, html, inside, percent
+from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
+from boundary_lab.plots.plane import Plane, key, pin_hint, test_point
 from boundary_lab.settings.shared import FULL
 from boundary_lab.views.dimensions.model import Noise, Result
-from boundary_lab.views.dimensions.words import conventions, features_at
+from boundary_lab.views.dimensions.words import conventions, features_at, sheet_at
 
 MOST_SPOKES, MOST_CLASSES_TALLIED = 160, 4
 SENTENCE = 'With <b>{}</b>, k-NN gets <b class="valid">{} of new points</b> wrong, and a tree <b class="accent">{}</b>.'
@@ -29,19 +29,17 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
         for d, one, other in zip(ds, knn, tree, strict=True)
     ]
     bayes = data.truth.bayes_error if data.truth else None
-    x = log_axis(ds[0], ds[-1], "dimensions d")
+    x, y = log_axis(ds[0], ds[-1], "dimensions d"), error_axis(knn, tree, sheet, bayes or 0)
     curves = [
         Curve("k-NN", knn, "valid"),
         Curve("tree", tree, "accent"),
         Curve("k-NN on a sheet", sheet, "train", (2, 4)),
     ]
     depth = "is grown in full" if settings.depth == FULL else f"has a depth limit of {settings.depth}"
-    caption = (
-        f"Tested on {count(len(sample.test), f'{sample.tests_are} point')}. "
-        "Dotted: the real features alone, tilted into d dimensions."
-    )
+    tested = f"Tested on {count(len(sample.test), f'{sample.tests_are} point')}. Dotted: "
+    caption = [tested, Pick("d", [sheet_at(d, sample.real) for d in ds.tolist()])]
     behind = level(x, bayes, f"Bayes error {percent(bayes)}") if bayes else []
-    pin = button("Unpin", "link", point="") if settings.point else inside("span", "Click to move the test point.")
+    pin = pin_hint(noise.spot, pinned=bool(settings.point))
     tally = _tally(result, noise)
     layers = [*plane.truth, *_neighbours(plane, sample.train, noise)]
     return Picture(
@@ -50,7 +48,7 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
         blocks=[
             plane.plot(layers, ["A test point, joined to its neighbours in d dimensions. ", tally], pins="point"),
             Card("vote", inside("p", tally, css="readout")),
-            curve_plot("d", x, error_axis(knn, tree, sheet, bayes or 0), ds, curves, behind=behind, caption=caption),
+            curve_plot("d", x, y, ds, curves, joined=close(ds, TREND), behind=behind, caption=caption),
         ],
         legend=[plane.legend(mistakes=False), key("line", "to a neighbour"), pin],
         conventions=f"{conventions(result)} k = {noise.k:,}, and the tree {depth}.",
