@@ -107,8 +107,10 @@ def _export(options: argparse.Namespace) -> None:
     def tell(note: str) -> None:
         print(f"boundary-lab: note: {note}", file=sys.stderr)
 
-    if options.view != "all" and options.output.suffix.lower() not in (".html", ".htm", "") :
-        raise Refusal(f"export writes .html, and not {options.output.suffix}. For a picture, open that and save it as PNG or SVG.")
+    if options.view != "all" and options.output.suffix.lower() not in (".html", ".htm", ""):
+        raise Refusal(
+            f"export writes .html, and not {options.output.suffix}. For a picture, open that and save it as PNG or SVG."
+        )
     fields, user = _inputs(options)
     try:
         tour = options.tour and read_tour(Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name)

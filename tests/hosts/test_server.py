@@ -3,11 +3,11 @@ from threading import Event
 from urllib.request import Request, urlopen
 
 import psutil
+from boundary_lab.hosts.server.workers import Abandoned, Failure, Workers
 
 from boundary_lab import Refusal
 from boundary_lab.engine import handlers
 from boundary_lab.hosts.server import workers
-from boundary_lab.hosts.server.workers import Abandoned, Failure, Workers
 from boundary_lab.ml.cancellation import checkpoint
 from tests.support.server import Server
 

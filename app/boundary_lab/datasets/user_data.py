@@ -8,7 +8,7 @@ from boundary_lab.datasets.reading.tables import Hints, read_table, table_of
 from boundary_lab.datasets.saving import is_scene, read_scene
 from boundary_lab.datasets.table import LONGEST_NAME, MOST_BYTES, Table, check_bytes
 from boundary_lab.errors import Refusal
-from boundary_lab.settings.text import State
+from boundary_lab.settings.text import Fields
 
 
 @dataclass
@@ -34,7 +34,7 @@ class UserTable:
         return content + (last[1].nbytes if last else 0)
 
 
-def open_bytes(content: bytes, name: str) -> tuple[UserTable | None, State]:
+def open_bytes(content: bytes, name: str) -> tuple[UserTable | None, Fields]:
     """The data in a file and, from a scene, its settings. A scene of built-in data has only settings."""
     name = " ".join(name.split())[:LONGEST_NAME]
     check_bytes(len(content), name)
@@ -44,7 +44,7 @@ def open_bytes(content: bytes, name: str) -> tuple[UserTable | None, State]:
     return None if scene.table is None else UserTable(name, scene.table), dict(scene.settings)
 
 
-def open_data(given: Any, role: str) -> tuple[UserTable | None, State]:
+def open_data(given: Any, role: str) -> tuple[UserTable | None, Fields]:
     """From a path or a Python object. Only commands and scripts get here: a URL never names a file."""
     if not isinstance(given, str | Path):
         return UserTable(role, table_of(given, role)), {}

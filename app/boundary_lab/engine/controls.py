@@ -45,7 +45,9 @@ def describe_controls(found: Run) -> list[Control]:
     controls: list[Control] = [] if "data" in found.view.unused else [picker]
     for name, parameter in parameters(found.view.settings).items():
         if parameter.label and name not in found.unused and _can_be_changed(name, found):
-            group = "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
+            group = (
+                "Page" if name in parameters(PageSettings) else "Data" if name in parameters(DataSettings) else "Model"
+            )
             about = {"name": name, "label": parameter.label, "doc": parameter.doc.replace("`", ""), "group": group}
             controls.append(about | _field(parameter, found))
     return [control | {"main": main.index(control["name"]) if control["name"] in main else -1} for control in controls]
@@ -71,10 +73,14 @@ def _field(parameter: Any, found: Run) -> Control:
     value = written_setting(parameter, getattr(found.settings, parameter.name))
     if parameter.name == "label":
         # The default goes unnamed, so that choosing it again is the way back to it, and to a drawing made with it.
-        options = [("" if name == table.default_label.name else name, name) for name in table.names]
+        options = [("" if name == table.names[-1] else name, name) for name in table.names]
         return {"kind": "choice", "value": options[table.names.index(data.label.name)][0], "options": options}
     if parameter.name == "sheet":
-        return {"kind": "choice", "value": value, "options": [(name, name or "automatic") for name in ["", *table.sheets]]}
+        return {
+            "kind": "choice",
+            "value": value,
+            "options": [(name, name or "automatic") for name in ["", *table.sheets]],
+        }
     if parameter.name == "features":
         return {
             "kind": "features",

@@ -8,6 +8,7 @@ from typing import Any
 import segno
 
 from boundary_lab.datasets.saving import Scene, as_csv, write_scene
+from boundary_lab.datasets.sharing import shared_table
 from boundary_lab.datasets.table import MOST_BYTES, check_bytes
 from boundary_lab.datasets.user_data import UserTable, open_bytes
 from boundary_lab.engine import links
@@ -106,7 +107,9 @@ def _show(context: _Context) -> Reply:
     return {
         "state": asdict(state),
         "screens": describe(screens, live=True),
-        "steps": describe(steps_of(find_tour(tour), {"tour": tour}, UserData()) if tour and is_new_tour else [], live=True),
+        "steps": describe(
+            steps_of(find_tour(tour), {"tour": tour}, UserData()) if tour and is_new_tour else [], live=True
+        ),
         "notices": notices,
         "notes": notes_on_unused(found.fields, screens, unused_by_all(screens)) if is_link and not found.unfit else [],
         "can_undo": state.can_undo,
@@ -168,7 +171,9 @@ def _export(context: _Context) -> Reply:
     """A link's offline file, with a word on each setting that was no good."""
     _, notices, found = apply(State(), _action(context), context.run)
     page = offline_page(found.fields, UserData())
-    page.message.update(notices=notices, notes=page.notes, fixed=page.message["fixed"] | context.request["action"]["open"])
+    page.message.update(
+        notices=notices, notes=page.notes, fixed=page.message["fixed"] | context.request["action"]["open"]
+    )
     return {"page": page}
 
 

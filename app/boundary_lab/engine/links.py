@@ -10,6 +10,7 @@ import param
 from boundary_lab.datasets.edits import pack_edits, unpack_edits
 from boundary_lab.datasets.packing import VERSION, pack
 from boundary_lab.datasets.saving import table_as_json
+from boundary_lab.datasets.sharing import shared_edits, shared_table
 from boundary_lab.engine.pipeline import NOT_SETTINGS, Run
 from boundary_lab.engine.registry import every_parameter
 from boundary_lab.settings.scopes import READING

@@ -12,6 +12,7 @@ from boundary_lab.datasets.packing import check_version, unpack
 from boundary_lab.datasets.reading.tables import Hints
 from boundary_lab.datasets.saving import table_from_json
 from boundary_lab.datasets.selection import select
+from boundary_lab.datasets.sharing import for_sharing
 from boundary_lab.datasets.source import Source
 from boundary_lab.datasets.table import Table
 from boundary_lab.datasets.user_data import UserTable
@@ -106,7 +107,7 @@ def run(
     A `page` opens a file's tree at depth 3, since a full tree is rarely the picture to open on. With `sharing`,
     a user's table is first stripped of all that the picture does not use.
     """
-    view, given, given_up, misfits = find_view(fields.get("view", FIRST_VIEW)), dict(fields), {}, set[str]()
+    view, given, given_up, misfits = find_view(fields.get("view", FIRST_VIEW)), dict(fields), dict[str, Refusal](), set[str]()
     while True:
         defaults = {name: text for name, text in defaults_for(given).items() if text != _declared_defaults().get(name)}
         defaults = {"depth": "3"} | defaults if page and "depth" not in view.defaults else defaults
@@ -116,7 +117,9 @@ def run(
         except Refusal as refusal:
             name = refusal.setting or ""
             if name in given and name in soft:
-                gone = [other for other in given if other == name or (name in SOURCE and name in scope_of(other).goes_with)]
+                gone = [
+                    other for other in given if other == name or (name in SOURCE and name in scope_of(other).goes_with)
+                ]
                 given_up |= dict.fromkeys(gone, refusal)
                 given = {other: text for other, text in given.items() if other not in gone}
             elif name in defaults and name not in given:
@@ -136,6 +139,9 @@ def _compute(view: View[Any, Any], given: Fields, defaults: Fields, user: UserDa
     edits, measure = unpack_edits(settings.edits), view.label == "measurement"
     has_classes_drawn = measure and bool(classes_drawn(edits))
     data = select(_source(settings, name, table, user), settings, [] if has_classes_drawn else edits, measure=measure)
+    if has_classes_drawn:
+        data = replace(data, picture_notes=[*data.picture_notes, "Your drawing is of classes, so it is left out here."])
+    data = for_sharing(data) if sharing and not name else data
     found = Run(view, given, settings, data, name, is_file=bool(table and isinstance(table.content, bytes)))
     try:
         check_suitable(view, data)
@@ -187,5 +193,3 @@ def _validation_table(given: UserTable, training: Table, hints: Hints) -> Table:
     table = given.table(hints)
     begins_with_data = all(column.holds(name) for name, column in zip(table.names, training.columns, strict=False))
     return given.table(replace(hints, header="no")) if begins_with_data else table
-
-

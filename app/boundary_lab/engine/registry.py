@@ -7,7 +7,20 @@ from boundary_lab.errors import Refusal, out_of_range
 from boundary_lab.settings.scopes import MODEL, Scope, declared_scopes
 from boundary_lab.settings.text import parameters
 from boundary_lab.view import View
-from boundary_lab.views import compare, cost, data, dimensions, forest, knn, linear, prune, quiz, regression, split, tree
+from boundary_lab.views import (
+    compare,
+    cost,
+    data,
+    dimensions,
+    forest,
+    knn,
+    linear,
+    prune,
+    quiz,
+    regression,
+    split,
+    tree,
+)
 
 _MODULES = (knn, split, tree, dimensions, cost, prune, forest, compare, linear, regression, quiz, data)
 

@@ -69,8 +69,13 @@ def _sibling(found: Run, change: Mapping[str, str]) -> Screen:
     known = parameters(found.view.settings)
     values = {name: getattr(found.settings, name) for name in known}
     values |= {name: parse(known[name], text) if text else known[name].default for name, text in change.items()}
-    settings, fields = found.view.settings(**values), {n: text for n, text in (found.fields | dict(change)).items() if text}
-    return Screen(replace(found, fields=fields, settings=settings, result=found.view.compute(settings, found.data)), change)
+    settings, fields = (
+        found.view.settings(**values),
+        {n: text for n, text in (found.fields | dict(change)).items() if text},
+    )
+    return Screen(
+        replace(found, fields=fields, settings=settings, result=found.view.compute(settings, found.data)), change
+    )
 
 
 def steps_of(tour: Tour, under: Fields, user: UserData, *, sharing: bool = False) -> list[Screen]:
@@ -104,8 +109,12 @@ def notes_on_unused(fields: Fields, screens: Sequence[Screen], unused: set[str])
     }
     notes = unused_notes(fields, unused)
     for setting, known in parts.items():
-        if setting in fields.keys() - unused and (unknown := [name for name in getattr(settings, setting) or () if name not in known]):
-            notes.append(f"{setting} does nothing with {quoted(written(unknown))} here. It takes: {listed(sorted(known), 30) or 'nothing'}.")
+        if setting in fields.keys() - unused and (
+            unknown := [name for name in getattr(settings, setting) or () if name not in known]
+        ):
+            notes.append(
+                f"{setting} does nothing with {quoted(written(unknown))} here. It takes: {listed(sorted(known), 30) or 'nothing'}."
+            )
     return notes
 
 

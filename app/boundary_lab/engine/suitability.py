@@ -30,9 +30,11 @@ def check_suitable(view: View[Any, Any], data: Dataset) -> None:
         names = [column.name for column in sorted(numeric, key=lambda column: not column.is_continuous) if len(column)]
         cause = f"The label {label.name} is not a number. Set label to a numeric column: {listed(names) or 'none'}."
         raise Unfit(cause, better_labels=names)
-    few = [c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES] if not (
-        0 < data.n_classes <= MOST_CLASSES
-    ) and view.label == "classes" else []
+    few = (
+        [c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES]
+        if not (0 < data.n_classes <= MOST_CLASSES) and view.label == "classes"
+        else []
+    )
     if view.label == "classes" and not data.classes and label.numbers is not None:
         cause = f"The label {label.name} is continuous, and {view.name} predicts classes."
         raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", few)

@@ -38,7 +38,9 @@ def open_given(data: Any, key: str = f"{OWN}data") -> tuple[Fields, UserData]:
 
 def is_share(validation: Any) -> bool:
     """As against validation rows."""
-    return isinstance(validation, Real | None) or (isinstance(validation, str) and validation.replace(".", "").isdigit())
+    return isinstance(validation, Real | None) or (
+        isinstance(validation, str) and validation.replace(".", "").isdigit()
+    )
 
 
 def from_keywords(view: str, data: Any, settings: dict[str, Any]) -> tuple[Fields, UserData]:

@@ -117,7 +117,11 @@ class Explorer(JSComponent):
         fields = self._state.fields()
         fields = defaults_for(fields) | fields
         before, self._shown = self._shown, {name: fields.get(name, "") for name in self._declared}
-        values = {name: _value_of(self._declared[name], text) for name, text in self._shown.items() if text != before.get(name)}
+        values = {
+            name: _value_of(self._declared[name], text)
+            for name, text in self._shown.items()
+            if text != before.get(name)
+        }
         if is_private(fields) and "data" in values:
             values["data"] = self._given.get(fields["data"])  # an upload has no object in Python
             self._shown["data"] = fields["data"] if fields["data"] in self._given else ""
@@ -160,7 +164,9 @@ def component_for(view: str) -> type[Any]:
     members = {name: Setting(parameter) for name, parameter in declared.items()}
     about = {"__doc__": f"{VIEWS[view].title}. {Explorer.__doc__}", "__module__": "boundary_lab.components"}
     # The browser hears of settings through messages, so Panel must not copy them, or a whole table, to it.
-    return type(f"{view.title()}Explorer", (Explorer,), members | about | {"_view": view, "_rename": dict.fromkeys(declared)})
+    return type(
+        f"{view.title()}Explorer", (Explorer,), members | about | {"_view": view, "_rename": dict.fromkeys(declared)}
+    )
 
 
 def _value_of(declared: Any, text: str) -> Any:

@@ -1,5 +1,6 @@
 """Independent parts of a computation: one after another, unless a host lends threads."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from typing import TypeVar
@@ -13,7 +14,7 @@ MOST_THREADS = 4  # more would only queue for the interpreter
 _threads = 1
 
 
-def lend_threads(count: int) -> None:
+def lend_threads(count: int = os.cpu_count() or 1) -> None:
     """Let each computation use up to this many threads. It changes no result, and 1 takes them back."""
     global _threads
     _threads = min(count, MOST_THREADS)

@@ -269,7 +269,11 @@ def test_point(x: Array, y: Array, during: Sequence[Span] = ()) -> list[Layer]:
     ]
 
 
-def empty_picture(data: Dataset) -> Picture:
+def stand_in_rows(data: Dataset) -> Dataset:
+    raise NotImplementedError
+
+
+def awaiting_points(picture: Picture, data: Dataset) -> Picture:
     """A plane to draw on, for data with no training rows."""
     plane = Plane.of(data)
     middle = Labels(plane.x.centres(1), plane.y.centres(1), ["Click or tap to add a point"], color="muted", size=18)

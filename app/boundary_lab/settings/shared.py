@@ -13,7 +13,17 @@ from boundary_lab.ml.distance import MetricName, Scale
 from boundary_lab.ml.fast.knn import KnnRules
 from boundary_lab.ml.fast.splits import Branches, Rank, Test, Thresholds, TreeRules
 from boundary_lab.ml.fast.voting import Ties, Weights
-from boundary_lab.settings.scopes import LOOK, ONE_VIEW, PLACE, PLACE_IN_ONE_VIEW, READING, ROWS, SAMPLING, SOURCE, Scope
+from boundary_lab.settings.scopes import (
+    LOOK,
+    ONE_VIEW,
+    PLACE,
+    PLACE_IN_ONE_VIEW,
+    READING,
+    ROWS,
+    SAMPLING,
+    SOURCE,
+    Scope,
+)
 
 OF_THE_SOURCE = Scope("data", SOURCE)
 MOST_ZOOM = 200
@@ -29,8 +39,12 @@ class PageSettings(Model):
     theme: Annotated[Literal["auto", "light", "dark"], LOOK] = Field(
         default="auto", label="Theme", doc="`auto` follows the reader's system."
     )
-    embed: Annotated[bool, LOOK] = Field(default=False, label="", doc="Show the view alone, with no header or navigation.")
-    lecture: Annotated[bool, LOOK] = Field(default=False, label="", doc="Lecture mode: large type and marks, and no chrome.")
+    embed: Annotated[bool, LOOK] = Field(
+        default=False, label="", doc="Show the view alone, with no header or navigation."
+    )
+    lecture: Annotated[bool, LOOK] = Field(
+        default=False, label="", doc="Lecture mode: large type and marks, and no chrome."
+    )
     controls: Annotated[list[str] | None, LOOK] = Field(
         default=None, label="", doc="The settings that get a control beside the title, or `none`."
     )
@@ -58,14 +72,20 @@ class PageSettings(Model):
 
 
 class DataSettings(Model):
-    data: Annotated[str | None, Scope("data")] = Field(default=None, label="", doc="A built-in data set. Each view has its own default.")
-    label: Annotated[str | None, Scope("data", READING)] = Field(default=None, label="Label", doc="The column to predict. Default: the last.")
+    data: Annotated[str | None, Scope("data")] = Field(
+        default=None, label="", doc="A built-in data set. Each view has its own default."
+    )
+    label: Annotated[str | None, Scope("data", READING)] = Field(
+        default=None, label="Label", doc="The column to predict. Default: the last."
+    )
     features: Annotated[list[str] | None, Scope("data", READING)] = Field(
         default=None,
         label="Features",
         doc="The columns that the model sees. Default: the first two numeric ones that are no row ID.",
     )
-    rows: Annotated[int | None, OF_THE_SOURCE] = Field(default=None, bounds=(2, MOST_ROWS), label="Rows", doc="Rows to generate.")
+    rows: Annotated[int | None, OF_THE_SOURCE] = Field(
+        default=None, bounds=(2, MOST_ROWS), label="Rows", doc="Rows to generate."
+    )
     noise: Annotated[float | None, OF_THE_SOURCE] = Field(
         default=None,
         bounds=(0, 5),
@@ -78,7 +98,9 @@ class DataSettings(Model):
         label="Held out",
         doc="The share of each class that is held out, unless the data brings its own validation rows.",
     )
-    seed: Annotated[int, Scope("data")] = Field(default=0, bounds=(0, 2**32 - 1), label="Seed", doc="Drives every random choice.")
+    seed: Annotated[int, Scope("data")] = Field(
+        default=0, bounds=(0, 2**32 - 1), label="Seed", doc="Drives every random choice."
+    )
     header: Annotated[Literal["auto", "yes", "no"], OF_THE_SOURCE] = Field(
         default="auto", label="Header row", doc="Whether a file's first row names its columns."
     )
@@ -88,8 +110,12 @@ class DataSettings(Model):
     sheet: Annotated[str | None, OF_THE_SOURCE] = Field(
         default=None, label="Sheet", doc="A workbook's sheet. Default: the first that holds data."
     )
-    table: Annotated[str | None, OF_THE_SOURCE] = Field(default=None, label="", doc="A small table, packed into a link by Share.")
-    edits: Annotated[str | None, Scope("data", (*READING, *SAMPLING, "label"), is_work=True)] = Field(default=None, label="", doc="Points added, moved, relabelled or deleted, packed.")
+    table: Annotated[str | None, OF_THE_SOURCE] = Field(
+        default=None, label="", doc="A small table, packed into a link by Share."
+    )
+    edits: Annotated[str | None, Scope("data", (*READING, *SAMPLING, "label"), is_work=True)] = Field(
+        default=None, label="", doc="Points added, moved, relabelled or deleted, packed."
+    )
 
 
 class Settings(DataSettings, PageSettings):
@@ -97,11 +123,15 @@ class Settings(DataSettings, PageSettings):
 
 
 class PointSettings(Settings):
-    point: Annotated[list[float] | None, Scope("place", (*ROWS, "warp", "warp_feature", "stretch"))] = Field(default=None, label="", doc="A pinned test point on the plane, as `x,y`.")
+    point: Annotated[list[float] | None, Scope("place", (*ROWS, "warp", "warp_feature", "stretch"))] = Field(
+        default=None, label="", doc="A pinned test point on the plane, as `x,y`."
+    )
 
 
 class NodeSettings(Settings):
-    node: Annotated[str | None, PLACE] = Field(default=None, label="", doc="A node of the tree, by its answers from the root: `yn`.")
+    node: Annotated[str | None, PLACE] = Field(
+        default=None, label="", doc="A node of the tree, by its answers from the root: `yn`."
+    )
 
 
 class FoldSettings(Settings):

@@ -12,7 +12,6 @@ from boundary_lab.errors import Refusal, out_of_range
 from boundary_lab.settings.shared import FULL, Depth, Settings
 
 Fields = dict[str, str]  # settings as text, by name, as a link holds them
-State = Fields
 S = TypeVar("S", bound=Settings)
 
 LARGEST_NUMBER = 1e100  # its square, summed over every row, still fits a float

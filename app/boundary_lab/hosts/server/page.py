@@ -61,9 +61,9 @@ class Doorman(Handler):
         for name in ("bokeh-token", "bokeh-session-id"):
             request.arguments.pop(name, None)
         request.headers.pop("Bokeh-Session-Id", None)
-        if token := request.headers.get("Sec-WebSocket-Protocol", "").partition(",")[2].strip():
-            if _has_a_socket(self._sessions.get(get_session_id(token))):
-                raise HTTPError(403, "That session is in use")
+        token = request.headers.get("Sec-WebSocket-Protocol", "").partition(",")[2].strip()
+        if token and _has_a_socket(self._sessions.get(get_session_id(token))):
+            raise HTTPError(403, "That session is in use")
         return {"arguments": {}}  # Bokeh would copy the whole query into the socket's header
 
     async def on_session_created(self, session_context: SessionContext) -> None:

@@ -56,7 +56,7 @@ class ExportHandler(GzipHandler):
         try:
             page = await asyncio.wrap_future(self._job.future)
         except Abandoned:
-            return
+            return None
         except Unanswered as error:
             self.set_header("Retry-After", "10")
             return self._refuse(500 if isinstance(error, Failure) else 503, str(error))
