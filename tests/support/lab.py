@@ -37,9 +37,7 @@ class Lab:
     def settle(self):
         """Waits until no request is under way, and the axes are drawn."""
         self.page.wait_for_function(
-            """() => (document.documentElement.dataset.waiting ?? "0") === "0"
-                && document.documentElement.dataset.line !== "opening"
-                && document.getElementById("stage").children.length
+            """() => document.querySelector(".lab[data-waiting='0']:not([data-line=opening]) #stage > *")
                 && !document.querySelector(".frame[aria-busy=true]")""",
             timeout=30_000,
         )
@@ -93,7 +91,7 @@ class Lab:
     @property
     def address(self):
         """The settings in the address bar, once it has caught up."""
-        self.page.wait_for_function("() => !document.documentElement.dataset.addressBehind")
+        self.page.wait_for_function("() => !document.querySelector('[data-address-behind]')")
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
     def pixels(self, area=None):

@@ -49,7 +49,7 @@ class Explorer(JSComponent):
     __abstract = True
 
     _esm = str(asset("bundles/component.js"))
-    _stylesheets: ClassVar[list[Any]] = [str(asset("bundles/explorer.css"))]
+    _stylesheets: ClassVar[list[Any]] = [str(asset("bundles/component.css"))]
     _view: ClassVar[str]
 
     def __init__(self, **given: Any) -> None:

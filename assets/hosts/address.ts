@@ -1,0 +1,115 @@
+// The page's state in the address bar, which anyone can open, and in the tab's history, which also has the rest.
+
+import type { Explorer } from "../explorer/explorer.ts";
+import type { Fields } from "../explorer/picture.ts";
+import type { Saved, Shown } from "../explorer/protocol.ts";
+import { fieldsIn, linkTo, queryOf } from "../explorer/state/links.ts";
+import { only, ROOM, withoutBlanks } from "../explorer/state/plan.ts";
+
+const MILLISECONDS_BETWEEN_WRITES = 120; // browsers refuse a flood of them
+
+/** `isWhole` says that the query alone gives the picture. */
+type Entry = { saved: Saved; isWhole: boolean };
+
+export class Address {
+  private readonly lab: Explorer;
+  private readonly opened = fieldsIn(location);
+  private unwritten: { saved: Saved; link: Fields } | null = null;
+  private timer = 0;
+
+  constructor(lab: Explorer) {
+    this.lab = lab;
+    addEventListener("pagehide", () => this.write());
+    addEventListener("popstate", () => {
+      this.unwritten = null;
+      if (lab.isLive) this.open(null);
+    });
+  }
+
+  /** The picture that came with the page knows only the query. */
+  open(first: Shown | null): void {
+    const [{ store }, { saved, isWhole }] = [this.lab, (history.state ?? {}) as Partial<Entry>];
+    if (first && (saved ? isWhole : !location.hash.includes("="))) {
+      store.receive(saved ? { ...first, notices: [], notes: [] } : first);
+      if (saved) store.resume(saved);
+    } else if (saved) store.ask({}, { from: saved });
+    else store.ask({ open: this.withPrivateSettings(fieldsIn(location)) });
+  }
+
+  keep(isMilestone: boolean): void {
+    const { store, root, title } = this.lab;
+    if (isMilestone) this.write();
+    this.unwritten = { saved: store.saved, link: store.link };
+    root.dataset.addressBehind = "";
+    if (document.title !== `${title} · Boundary Lab`) document.title = `${title} · Boundary Lab`;
+    if (isMilestone || !store.saved.done.length) this.write(isMilestone);
+    else this.timer ||= setTimeout(() => this.write(), MILLISECONDS_BETWEEN_WRITES);
+  }
+
+  private write(isMilestone = false): void {
+    const [unwritten, { store, root }] = [this.unwritten, this.lab];
+    clearTimeout(this.timer);
+    Object.assign(this, { timer: 0, unwritten: null });
+    delete root.dataset.addressBehind;
+    if (!unwritten) return;
+    const [{ saved, link }, { facts }] = [unwritten, store];
+    const isPrivate = facts && link.data?.startsWith(facts.own);
+    const shown = isPrivate ? only(link, (name) => facts.harmless.includes(name)) : link;
+    const whole = facts && linkTo(shown, facts);
+    // A drawing too long for any link stays in the history entry, where a reload finds it.
+    const address = facts
+      ? (whole ??
+        linkTo(
+          only(shown, (name) => name !== "edits"),
+          facts,
+        ))
+      : this.offlineAddress(saved);
+    const entry: Entry = { saved, isWhole: Boolean(whole && !whole.includes("#") && !isPrivate) };
+    const isNew =
+      isMilestone && window === parent && JSON.stringify(history.state?.saved?.state) !== JSON.stringify(saved.state);
+    try {
+      history[isNew ? "pushState" : "replaceState"](facts ? entry : null, "", address);
+      if (isPrivate)
+        sessionStorage.setItem(`${link.data} settings`, JSON.stringify(only(link, (name) => !(name in shown))));
+    } catch {
+      // A sandboxed frame has no history or storage of its own, and a browser may ration them. The picture matters more.
+    }
+    this.pointNavigation(shown);
+  }
+
+  /** The address that it was opened with, and what has been moved since. */
+  private offlineAddress({ done }: Saved): string | null {
+    let fields = this.opened;
+    for (const { set } of done)
+      fields = { ...("step" in set ? only(fields, (name) => [...ROOM, "tour"].includes(name)) : fields), ...set };
+    return done.length ? `${location.pathname}?${queryOf(withoutBlanks(fields))}` : null;
+  }
+
+  /** Adds what the address leaves out about a private table, for when the address has been edited. */
+  private withPrivateSettings(fields: Fields): Fields {
+    try {
+      return { ...JSON.parse(sessionStorage.getItem(`${fields.data} settings`) ?? "{}"), ...fields };
+    } catch {
+      return fields;
+    }
+  }
+
+  /** So that a view opened in a new tab shows the same data. */
+  private pointNavigation(link: Fields): void {
+    const { screen, facts, saved } = this.lab.store;
+    const ofData = screen.controls?.filter(({ group }) => group === "Data").map(({ name }) => name) ?? [];
+    const carried = only(
+      link,
+      (name) => ["data", "table", "edits", "theme", ...ofData].includes(name) && name in (saved.state?.shared ?? {}),
+    );
+    for (const anchor of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
+      const view = anchor.dataset.view ?? "";
+      anchor.ariaCurrent = view === screen.view ? "page" : null;
+      const fields =
+        view === "linked"
+          ? only(carried, (name, text) => name === "theme" || (name === "data" && !text.startsWith(facts?.own ?? "")))
+          : carried;
+      if (facts) anchor.href = linkTo({ view, ...fields }, facts) ?? `?view=${view}`;
+    }
+  }
+}
