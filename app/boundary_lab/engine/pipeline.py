@@ -107,7 +107,12 @@ def run(
     A `page` opens a file's tree at depth 3, since a full tree is rarely the picture to open on. With `sharing`,
     a user's table is first stripped of all that the picture does not use.
     """
-    view, given, given_up, misfits = find_view(fields.get("view", FIRST_VIEW)), dict(fields), dict[str, Refusal](), set[str]()
+    view, given, given_up, misfits = (
+        find_view(fields.get("view", FIRST_VIEW)),
+        dict(fields),
+        dict[str, Refusal](),
+        set[str](),
+    )
     while True:
         defaults = {name: text for name, text in defaults_for(given).items() if text != _declared_defaults().get(name)}
         defaults = {"depth": "3"} | defaults if page and "depth" not in view.defaults else defaults

@@ -9,6 +9,7 @@ What becomes of the other settings follows from their scopes alone.
 """
 
 import json
+import zlib
 from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -79,14 +80,15 @@ def apply(state: State, action: Action | None, run: Runner) -> tuple[State, list
     found = run(fields, fields.keys() - asked_for - {"view"})
     is_detour = not named - {"view"} and "edit" not in action
     new_data = any(scope_of(name).kind == "data" for name in named)
+    is_lost = is_link or new_data or found.given_up.keys() & {*SOURCE}
     for name, refusal in found.given_up.items():
         scope = scope_of(name)
         if scope.is_work and not (is_detour or new_data):
             raise Refusal(f"That would undo your own {name}, so nothing was changed.")
         if is_link or scope.is_work or name in SOURCE:
             notices.append(str(refusal))
-        # A model's setting that does not suit this view waits for one that it does suit.
-        if is_link or new_data or scope.kind != "model":
+        # What does not suit this view waits for one that it does suit.
+        if is_lost or _is_own(name, after.view) or not (is_detour or scope.kind == "model"):
             after.put({name: ""})
     return after, list(dict.fromkeys(notices)), found
 
@@ -99,12 +101,13 @@ def transition(state: State, action: Action) -> tuple[State, list[str]]:
         notices += _open(after, action["open"])
     if change.keys() & {"tour", "step"}:
         _move_in_tour(after, change.pop("tour", after.shared.get("tour", "")), change.pop("step", "") or "1")
+    _hold_data(after)
     if "view" in change:
         after.shared["view"] = find_view(change.pop("view") or FIRST_VIEW).name
     notices += _set(after, change)
     if "edit" in action:
         _edit(after, action["edit"])
-        _set(after, {})
+        _hold_data(after)
     return after, notices
 
 
@@ -112,18 +115,27 @@ def _is_own(name: str, view: str) -> bool:
     return scope_of(name).kind == "view" or name in VIEWS[view].own
 
 
-def _set(state: State, change: Fields) -> list[str]:
-    before = deepcopy(state)
-    if "data" in change:
-        state.shared.pop("table", None)
-    state.put(change)
+def _hold_data(state: State) -> None:
+    """Each view opens on data of its own, until the reader works on some. From then on the others follow."""
     view = VIEWS[state.view]
     is_worked_on = any(scope_of(name).kind in ("data", "place") for name in state.shared)
     if is_worked_on and not state.source and "data" not in view.unused:
-        state.shared["data"] = view.data  # so the other views follow it from now on
+        state.shared["data"] = view.data
 
-    for name, fields in state.own.items():
-        _drop_stale(fields, before.fields(name), state.fields(name), change if name == state.view else {})
+
+def _set(state: State, change: Fields) -> list[str]:
+    before = deepcopy(state)
+    if change.get("data") == state.source:
+        change = {name: text for name, text in change.items() if name != "data"}
+    if "data" in change:
+        state.shared.pop("table", None)
+    state.put(change)
+    _hold_data(state)
+
+    notices = []
+    for view, fields in state.own.items():
+        gone = _drop_stale(fields, before.fields(view), state.fields(view), change if view == state.view else {})
+        notices += [f"Your own {name} belonged to the earlier data." for name in gone if scope_of(name).is_work]
     _drop_stale(state.shared, before.shared, state.shared.copy(), change)
 
     if state.source != before.source:
@@ -135,26 +147,29 @@ def _set(state: State, change: Fields) -> list[str]:
             del state.shared["data"]
     if _drawn_on(state) == _drawn_on(before):
         state.put({"edits": change.get("edits", before.shared.get("edits", ""))})
-        return []
+        return notices
     _shelve_drawing(state, before)
     waiting = state.shelved.pop(f"drawing {_drawn_on(state)}", {})
     state.put({"edits": change.get("edits", waiting.get("edits", ""))})
-    return [DRAWING_WAITS] if "edits" in before.shared else []
+    return notices + [DRAWING_WAITS] * ("edits" in before.shared)
 
 
-def _drop_stale(stored: Fields, before: Fields, after: Fields, change: Fields) -> None:
+def _drop_stale(stored: Fields, before: Fields, after: Fields, change: Fields) -> list[str]:
     old, new = defaults_for(before) | before, defaults_for(after) | after
-    for name in stored.keys() - change.keys():
-        if any(old.get(other) != new.get(other) for other in scope_of(name).goes_with):
-            del stored[name]
+    differing = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+    stale = [name for name in stored if name not in change and differing & {*scope_of(name).goes_with}]
+    for name in stale:
+        del stored[name]
+    return stale
 
 
 def _drawn_on(state: State) -> str:
     """Names the rows that a drawing's steps refer to. A file's do not change with the seed."""
-    values = defaults_for(state.shared) | state.shared
-    is_generated = "rows" in getattr(CATALOGUE.get(state.source), "defaults", ())
-    names = [name for name in scope_of("edits").goes_with if is_generated or name not in SAMPLING]
-    return json.dumps([state.source or values["data"], *(values.get(name) for name in names if name not in SOURCE)])
+    defaults = defaults_for(state.shared)
+    values, name = defaults | state.shared, defaults["data"] or zlib.crc32(state.shared.get("table", "").encode())
+    is_generated = "rows" in getattr(CATALOGUE.get(defaults["data"]), "defaults", ())
+    others = [other for other in scope_of("edits").goes_with if is_generated or other not in SAMPLING]
+    return json.dumps([name, *(values.get(other) for other in others if other not in SOURCE)])
 
 
 def _shelve_source(state: State, leaving: State) -> None:
@@ -194,7 +209,8 @@ def _open(state: State, link: Fields) -> list[str]:
         notices += [f"A tour has its own settings, and does not use {', '.join(passed_over)}."] * bool(passed_over)
         link = step | {name: link[name] for name in ROOM if name in link}
     _start_over(state, link)
-    state.before_tour = None
+    if "tour" not in link:
+        state.before_tour = None
     return notices
 
 
@@ -210,12 +226,14 @@ def _move_in_tour(state: State, tour: str, number: str) -> None:
     room, under = {name: state.shared.get(name, "") for name in ROOM}, state.before_tour
     if tour:
         if "tour" not in state.shared:
-            state.before_tour = State(dict(state.shared), state.own)
+            state.before_tour = State(dict(state.shared), state.own, dict(state.shelved))
         _start_over(state, _step(tour, number))
     elif under:
         _start_over(state, {})
+        state.shelved.pop(f"drawing {_drawn_on(under)}", None)
+        state.shelved |= under.shelved
         state.shared, state.own, state.before_tour = under.shared, under.own, None
-    else:
+    elif "tour" in state.shared:
         state.put({"tour": "", "step": "", "hide": ""})
     state.put(room)
 

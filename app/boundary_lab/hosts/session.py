@@ -3,7 +3,8 @@
 import asyncio
 import base64
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from boundary_lab.engine.handlers import Request, Upload, handle
@@ -15,6 +16,8 @@ from boundary_lab.hosts.workers import WORKERS, Abandoned, Failure, Job, Unanswe
 from boundary_lab.picture.encoding import encode
 
 SECONDS_BETWEEN_LOOKS = 0.25  # at whether the visitor is still there
+# The event loop looks at no more of a request than this.
+MOST_PARTS, LONGEST_CACHED = 20_000, 100_000
 
 
 def start(request: Request, uploads: dict[str, Upload] | None = None, given: UserData | None = None) -> Job:
@@ -26,21 +29,24 @@ def start(request: Request, uploads: dict[str, Upload] | None = None, given: Use
             reply["text"] = offline_document(reply.pop("page"))
         return encode(reply)
 
-    text = json.dumps({name: part for name, part in request.items() if part}, sort_keys=True)
-    is_opening = "open" in (request.get("action") or ())
-    return WORKERS.start(work, None if given or OWN in text else text, is_opening=is_opening)
+    key = ""
+    if not given and sum(map(len, _texts(request))) <= LONGEST_CACHED:
+        key = json.dumps({name: part for name, part in request.items() if part}, sort_keys=True)
+    return WORKERS.start(work, None if OWN in key else key, is_opening="open" in (request.get("action") or ()))
 
 
 class Session:
     def __init__(self, is_present: Callable[[], bool] = lambda: True) -> None:
         self._is_present = is_present
-        self._latest: object = None
+        self._waiting: dict[str, asyncio.Future[Any]] = {}  # by what was asked
 
     async def answer(self, message: dict[str, Any], given: UserData | None = None) -> dict[str, Any] | None:
-        """The reply to `{"id": …, "request": …}`, or nothing if a later message or the visitor's leaving ended it."""
-        self._latest = message
+        """The reply to `{"id": …, "request": …}`.
+
+        There is none if a later request of its kind, a `cancel` or the visitor's leaving ended it.
+        """
         try:
-            reply = await self._reply(message, given)
+            reply = await self._reply(message["request"], given)
         except Abandoned:
             return None
         except (Refusal, Unanswered) as error:
@@ -51,25 +57,49 @@ class Session:
         return {"id": message.get("id"), **reply}
 
     def close(self) -> None:
-        self._latest = None
+        self._cancel(*self._waiting)
         UPLOADS.forget(self)
 
-    async def _reply(self, message: dict[str, Any], given: UserData | None) -> dict[str, Any]:
-        request = message["request"]
-        if request["ask"] == "cancel":
+    def _cancel(self, *asks: str) -> None:
+        for ask in self._waiting.keys() & asks:
+            self._waiting.pop(ask).cancel()
+
+    async def _reply(self, request: Request, given: UserData | None) -> dict[str, Any]:
+        ask = request["ask"]
+        if ask == "cancel":
+            self._cancel(*self._waiting)
             raise Abandoned
-        if request["ask"] == "upload":
+        if ask == "upload":
             part, ends = base64.b64decode(request["part"]), {end: request[end] for end in ("first", "last")}
             UPLOADS.receive(self, request["key"], request["name"], part, **ends)
             return {}
-        with UPLOADS.lent(self, json.dumps(request).__contains__) as uploads:
+        self._cancel(ask)
+        with UPLOADS.lent(self, _texts(request).__contains__) as uploads:
             job = start(request, uploads, given)
-            finished = asyncio.wrap_future(job.future)
+            finished = self._waiting[ask] = asyncio.wrap_future(job.future)
             try:
-                while not (await asyncio.wait([finished], timeout=SECONDS_BETWEEN_LOOKS))[0]:
-                    if self._latest is not message or not self._is_present():
-                        raise Abandoned
+                while not finished.done() and self._is_present():
+                    await asyncio.wait([finished], timeout=SECONDS_BETWEEN_LOOKS)
+                if finished.cancelled() or not finished.done():
+                    raise Abandoned
                 return {"packed": finished.result()}
             finally:
                 finished.cancel()
                 WORKERS.leave(job)
+                if self._waiting.get(ask) is finished:
+                    del self._waiting[ask]
+
+
+def _texts(request: Request) -> list[str]:
+    """Its names and values, at any depth."""
+
+    def parts(item: Any) -> Iterator[str]:
+        yield item if isinstance(item, str) else ""
+        if isinstance(item, dict | list):
+            for part in chain(item, item.values()) if isinstance(item, dict) else item:
+                yield from parts(part)
+
+    texts = list(islice(parts(request), MOST_PARTS))
+    if len(texts) == MOST_PARTS:
+        raise Refusal("That request is too large, and nothing was changed. Open the page again.")
+    return texts

@@ -5,10 +5,14 @@ queue for the interpreter, and quick work would wait as long as any.
 """
 
 import logging
+import sys
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
 from threading import Condition, Thread
 
 from cachetools import LRUCache
@@ -19,11 +23,16 @@ SECONDS_ALLOWED = 60
 QUICK, SLOW = 0.25, 1.0  # seconds of work, after each of which a job lets younger ones pass
 MOST_WAITING = 250  # of links being opened, and again of changes
 MOST_SLOW, MOST_BEGUN = 16, 32  # a paused job holds its memory
-CACHE_BYTES = 64 * 2**20
+CACHE_BYTES, BYTES_AN_ENTRY = 64 * 2**20, 500
 
 log = logging.getLogger("boundary_lab")
 
 Result = str | bytes
+
+if sys.version_info < (3, 12):
+    # There, all instances share one lock for each cached property, so a job that paused inside one would hold up
+    # every other job that needs it. Later versions have no lock.
+    cached_property.lock = property(lambda _: nullcontext(), lambda *_: None)  # type: ignore[attr-defined]
 
 
 class Abandoned(Exception):
@@ -54,7 +63,7 @@ class Failure(Unanswered):
 @dataclass(eq=False)
 class Job:
     work: Callable[[], Result]
-    key: Hashable | None
+    key: bytes | None
     is_opening: bool  # a link, where nobody is yet at work on a page
     arrived: float
     future: Future[Result] = field(default_factory=Future)
@@ -65,7 +74,7 @@ class Job:
 
     @property
     def rank(self) -> tuple[bool, ...]:
-        return (True,) if self.worked >= SLOW else (False, self.is_opening, self.worked >= QUICK)
+        return self.worked >= SLOW, self.is_opening, self.worked >= QUICK
 
 
 class Workers:
@@ -73,24 +82,27 @@ class Workers:
         self._clock, self._changed = clock, Condition()
         self._jobs: list[Job] = []  # in order of arrival
         self._leader: Job | None = None
-        self._looked = clock()
-        self._done: LRUCache[Hashable, Result] = LRUCache(CACHE_BYTES, getsizeof=len)
+        self._looked, self._keeps_time = clock(), False
+        self._done: LRUCache[bytes, Result] = LRUCache(CACHE_BYTES, lambda result: len(result) + BYTES_AN_ENTRY)
 
-    def start(self, work: Callable[[], Result], key: Hashable | None, *, is_opening: bool = False) -> Job:
+    def start(self, work: Callable[[], Result], key: str | None, *, is_opening: bool = False) -> Job:
         """`key` must determine the result. Work on a visitor's own data has none, and is never shared."""
-        job = Job(work, key, is_opening, self._clock())
+        job = Job(work, sha256(key.encode()).digest() if key else None, is_opening, self._clock())
         job.future.set_running_or_notify_cancel()  # so that one waiter cannot cancel it for the others
         with self._changed:
-            if key is not None and (same := next((one for one in self._jobs if one.key == key), None)):
+            if job.key and (same := next((one for one in self._jobs if one.key == job.key), None)):
                 same.wanted_by += 1
                 return same
-            if key in self._done:
-                job.future.set_result(self._done[key])
+            if job.key and job.key in self._done:
+                job.future.set_result(self._done[job.key])
             elif sum(one.is_opening == is_opening for one in self._jobs) >= MOST_WAITING:
                 job.future.set_exception(Busy())
             else:
                 self._jobs.append(job)
                 self._pass_the_turn()
+                if not self._keeps_time:
+                    self._keeps_time = True
+                    Thread(target=self._keep_time, name="boundary-lab clock", daemon=True).start()
         return job
 
     def leave(self, job: Job) -> None:
@@ -99,12 +111,20 @@ class Workers:
             job.wanted_by -= 1
             self._pass_the_turn()
 
+    def _keep_time(self) -> None:
+        """The turn must pass even while its holder is in a library, far from any checkpoint."""
+        with self._changed:
+            while self._jobs:
+                self._pass_the_turn()
+                self._changed.wait(QUICK / 10)
+            self._keeps_time = False
+
     def _pass_the_turn(self) -> None:
         now = self._clock()
         if self._leader:
             self._leader.worked += now - self._looked
         self._looked = now
-        too_many = [job for job in self._jobs if job.worked >= SLOW][MOST_SLOW:]
+        too_many = sorted((job for job in self._jobs if job.worked >= SLOW), key=lambda job: job.rank)[MOST_SLOW:]
         for job in self._jobs[:]:
             is_late = now - job.arrived > SECONDS_ALLOWED
             if job.wanted_by <= 0:
@@ -131,9 +151,8 @@ class Workers:
             job.future.set_result(outcome)
 
     def _wait_for_turn(self, job: Job) -> None:
-        if job is not self._leader or self._clock() - self._looked > QUICK / 10:
+        if job is not self._leader:
             with self._changed:
-                self._pass_the_turn()
                 self._changed.wait_for(lambda: job is self._leader or job.stop)
         if job.stop:
             raise Abandoned
@@ -149,7 +168,7 @@ class Workers:
             log.exception("A request failed")
             outcome = Failure()
         with self._changed:
-            if job.key is not None and not isinstance(outcome, Exception) and len(outcome) <= CACHE_BYTES // 4:
+            if job.key and not isinstance(outcome, Exception) and len(outcome) <= CACHE_BYTES // 4:
                 self._done[job.key] = outcome
             if not job.stop:
                 self._end(job, outcome)

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 import bokeh
 from bokeh.application.application import SessionContext
@@ -45,11 +45,11 @@ class Wire(DataModel):
 
 
 class Doorman(Handler):
-    """Sees each request before Bokeh does. Every page gets a new session, and every session has one socket."""
+    """Sees each request before Bokeh does. Every page gets a new session, and a session only ever one socket."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._sessions: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._taken: set[str] = set()  # the sessions that have, or have had, a socket
         lend_threads()
         sys.setswitchinterval(0.001)  # or the event loop waits 5 ms for a worker after each read and write
 
@@ -61,16 +61,21 @@ class Doorman(Handler):
         for name in ("bokeh-token", "bokeh-session-id"):
             request.arguments.pop(name, None)
         request.headers.pop("Bokeh-Session-Id", None)
-        token = request.headers.get("Sec-WebSocket-Protocol", "").partition(",")[2].strip()
-        if token and _has_a_socket(self._sessions.get(get_session_id(token))):
-            raise HTTPError(403, "That session is in use")
+        if _is_socket(request):
+            name = get_session_id(request.headers["Sec-WebSocket-Protocol"].partition(",")[2].strip())
+            if name in self._taken:
+                request.server_connection.stream.close()  # type: ignore[union-attr]
+                raise HTTPError(403, "That session is in use")
+            self._taken.add(name)
         return {"arguments": {}}  # Bokeh would copy the whole query into the socket's header
+
+    async def on_session_destroyed(self, session_context: SessionContext) -> None:
+        self._taken.discard(session_context.id)
 
     async def on_session_created(self, session_context: SessionContext) -> None:
         context: Any = session_context
-        self._sessions[context.id] = context
         fields = _fields_of(context)
-        if "Upgrade" in context.request.headers or is_private(fields) or fields.get("view") == LINKED:
+        if _is_socket(context.request) or is_private(fields) or fields.get("view") == LINKED:
             return
         job = start({"ask": "show", "action": {"open": fields}})
         finished = asyncio.wrap_future(job.future)
@@ -115,5 +120,9 @@ def _fields_of(context: Any) -> Fields:
     return link_fields(parse_qsl(context.request.uri.partition("?")[2]))
 
 
+def _is_socket(request: HTTPServerRequest) -> bool:
+    return request.path.endswith("/ws")
+
+
 def _has_a_socket(context: Any) -> bool:
-    return bool(context and context.session and not context.destroyed and context.session.connection_count)
+    return bool(context.session and not context.destroyed and context.session.connection_count)

@@ -28,21 +28,21 @@ THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")  # on any port, since a conta
 
 
 class GzipHandler(RequestHandler):
-    def write_gzipped(self, content: bytes) -> None:
+    async def write_gzipped(self, content: bytes) -> None:
         if "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(content)
         else:
-            self.write(gzip.decompress(content))
+            self.write(await asyncio.to_thread(gzip.decompress, content))
 
 
 class BokehScriptHandler(GzipHandler):
     """Gzipping this anew for each visitor would cost more than all the rest of their page."""
 
-    def get(self) -> None:
+    async def get(self) -> None:
         self.set_header("Content-Type", "text/javascript")
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")  # its URL holds the version
-        self.write_gzipped(_gzipped_bokeh())
+        await self.write_gzipped(_gzipped_bokeh())
 
 
 class ExportHandler(GzipHandler):
@@ -52,7 +52,7 @@ class ExportHandler(GzipHandler):
 
     async def get(self) -> None:
         fields = link_fields(parse_qsl(self.request.query))
-        self._job = WORKERS.start(partial(_gzipped_page, fields), ("export", *sorted(fields.items())), is_opening=True)
+        self._job = WORKERS.start(partial(_gzipped_page, fields), repr(sorted(fields.items())), is_opening=True)
         try:
             page = await asyncio.wrap_future(self._job.future)
         except Abandoned:
@@ -60,7 +60,7 @@ class ExportHandler(GzipHandler):
         except Unanswered as error:
             self.set_header("Retry-After", "10")
             return self._refuse(500 if isinstance(error, Failure) else 503, str(error))
-        return self.write_gzipped(page) if isinstance(page, bytes) else self._refuse(400, page)
+        return await self.write_gzipped(page) if isinstance(page, bytes) else self._refuse(400, page)
 
     def _refuse(self, status: int, words: str) -> None:
         self.set_status(status)
@@ -87,6 +87,7 @@ def serve(address: str, port: int, origins: Sequence[str], prefix: str, processe
     page: Any = Application(FunctionHandler(partial(open_page, own_server=True)), Doorman())
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     hosts = [origin.split("://")[-1].rstrip("/") for origin in origins]
+    _gzipped_bokeh()  # now, while nobody waits
     lifeline = _lifeline() if processes != 1 else None
     try:
         server = get_server(
