@@ -3,14 +3,13 @@
 import re
 import runpy
 import shlex
-from urllib.parse import parse_qsl
 
 import pytest
 
 from boundary_lab import explore
 from boundary_lab.cli import main
-from boundary_lab.engine import handlers
 from boundary_lab.engine.registry import VIEWS
+from tests.engine.tab import Tab
 from tests.support.server import ROOT
 
 PAGES = {path: path.read_text("utf-8") for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])}
@@ -40,7 +39,7 @@ def test_an_example_runs(code, write, monkeypatch):
 
 @pytest.mark.parametrize("link", sorted(set(re.findall(r"`((?:view|tour)=[\w=&,.]+)`", "".join(PAGES.values())))))
 def test_a_link_opens_with_no_message(link):
-    assert handlers.sheets(handlers.Request(dict(parse_qsl(link)), {}, {}))["messages"] == []
+    assert Tab(link).said == ""
 
 
 def test_the_pages_link_to_files_that_exist():

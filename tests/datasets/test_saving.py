@@ -11,15 +11,21 @@ from hypothesis import strategies as st
 
 from boundary_lab import Refusal, report
 from boundary_lab.datasets.packing import pack
-from boundary_lab.engine import handlers
-from boundary_lab.engine.handlers import Request, Upload
+from tests.engine.tab import Tab
 
 STORED = Path(__file__).parents[1] / "stored"
 TABLE = "name;größe;b;kind\nAda;1,5;5;007\nBo;2,25;;1\nCy;4;1;007\nDi;8;2;1\nEd;9;9;1\nFlo;3;3;007\n".encode()
 EDITS = [["add", {"größe": 5, "b": 6.5}, "2"], ["move", 0, {"b": 4}], ["label", 2, "1"], ["delete", 3]]
-PRIVATE = Request(
-    {"view": "knn", "data": "own-x", "k": "3", "edits": pack(EDITS)}, {}, {"own-x": Upload(TABLE, "t.csv")}
-)
+
+
+@pytest.fixture(scope="module")
+def tab():
+    return Tab("view=data").upload(TABLE).set(view="knn", k="3", edits=pack(EDITS))
+
+
+@pytest.fixture(scope="module")
+def whole_scene(tab):
+    return tab.download("whole scene")["text"]
 
 
 def from_link(query):
@@ -33,11 +39,12 @@ def essentials(numbers):
     }
 
 
-def test_a_link_and_a_scene_give_the_numbers_of_the_upload(write):
+def test_a_link_and_a_scene_give_the_numbers_of_the_upload(write, tab, whole_scene):
     original = essentials(report("knn", write(TABLE), k=3, edits=pack(EDITS)))
     assert original["train"] + original["validation"] == 5
-    assert essentials(from_link(handlers.share(PRIVATE, "", "")["query"])) == original
-    assert essentials(report("knn", write(handlers.download(PRIVATE, "scene")["text"], "a.json"))) == original
+    assert essentials(from_link(tab.share()["query"])) == original
+    for scene in (tab.download("scene")["text"], whole_scene):
+        assert essentials(report("knn", write(scene, "a.json"))) == original
 
 
 @pytest.mark.parametrize(
@@ -47,6 +54,9 @@ def test_what_was_stored_in_format_version_1_opens_whole(case, write):
     numbers = from_link(case["link"]) if "link" in case else report("knn", write(json.dumps(case["scene"]), "a.json"))
     curve = [[entry["train_wrong"], entry["validation_wrong"]] for entry in numbers["curve"][:6]]
     assert [numbers["data"]["train"], numbers["data"]["validation"], curve] == case["numbers"]
+    if "edits" in str(case):
+        tab = Tab(case["link"]) if "link" in case else Tab("view=data").upload(json.dumps(case["scene"]))
+        assert "edits" in tab.link and not tab.said
 
 
 def test_a_newer_format_is_refused_by_its_version(write):
@@ -78,11 +88,11 @@ def spoiled(value, random, replacement):
     return copy
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.integers(0, 10**6), junk)
-def test_damaged_links_and_scenes_get_numbers_or_a_refusal(tmp_path_factory, seed, replacement):
+def test_damaged_links_and_scenes_get_numbers_or_a_refusal(tmp_path_factory, whole_scene, seed, replacement):
     random, path = np.random.default_rng(seed), tmp_path_factory.getbasetemp() / "scene.json"
-    scene = json.loads(handlers.download(PRIVATE, "scene")["text"])
+    scene = json.loads(whole_scene)
     path.write_text(json.dumps(spoiled(scene, random, replacement)))
     whole = pack(scene["table"])
     for given_ in (

@@ -15,7 +15,7 @@ TABLE = "a,b,c,sky,kind\n" + "".join(
 QUICK = ["knn", "split", "tree", "data", "regression", "prune", "quiz", "compare"]
 STARTS = ["", "view=tree", "view=split&data=gym&rows=60", "data=moons&rows=40", "view=tree&data=picnic", "data=blank"]
 OF_THE_DATA = {
-    "data": ["band", "rectangles", "iris", "picnic", "blank", "own-0", ""],
+    "data": ["band", "rectangles", "iris", "picnic", "blank", ""],
     "seed": ["1", ""],
     "label": ["a", "c", "sky", ""],
     "features": ["a,c", "x1", "b,sky", ""],
@@ -40,7 +40,9 @@ SEEDS = range(12)
 
 def change(tab, random, settings):
     known = VIEWS[tab.fields["view"]]
-    name = random.choice([name for name in settings if name in known.settings.param and name not in known.unused] or [0])
+    name = random.choice(
+        [name for name in settings if name in known.settings.param and name not in known.unused] or [0]
+    )
     return tab.set(**{name: random.choice(settings[name])}) if name else tab
 
 

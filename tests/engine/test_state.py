@@ -15,7 +15,7 @@ def drawing(tab):
     return unpack_edits(tab.fields.get("edits"))
 
 
-@pytest.mark.parametrize("data", ["penguins", "picnic", "cars"])
+@pytest.mark.parametrize("data", ["penguins", "picnic", "auto_mpg"])
 def test_a_view_that_cannot_show_the_data_keeps_it(data):
     tab = Tab(f"view=data&data={data}")
     for view in ("regression", "knn", "linear", "quiz", "tree"):

@@ -14,22 +14,8 @@ TABLE = "a,b,kind\n1,5,p\n2,7,q\n4,1,p\n8,2,q\n9,9,q\n"
 
 def test_report_prints_what_the_function_returns(capsys, write):
     validation = write("b,kind,a\n5,p,1.5\n9,p,9.5\n", "held.csv")
-    assert (
-        main(
-            [
-                "report",
-                "knn",
-                "--data",
-                str(write(TABLE)),
-                "--validation",
-                str(validation),
-                "--set",
-                "k=1",
-                "--query=-1,2",
-            ]
-        )
-        == 0
-    )
+    files = "--data", str(write(TABLE)), "--validation", str(validation)
+    assert main(["report", "knn", *files, "--set", "k=1", "--query=-1,2"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert printed == report("knn", write(TABLE), validation=validation, k=1, query=[-1, 2])
     assert printed["curve"][0]["validation_wrong"] == 1 and printed["queries"][0]["at"] == [-1, 2]
@@ -58,13 +44,63 @@ def test_report_prints_what_the_function_returns(capsys, write):
         ("report split --set node=yyyyyy", "node"),
         ("export knn", "-o"),
         ("export knn -o /", "directory"),
+        ("export nosuchview --set tour=knn -o x.html", "nosuchview"),
+        ("export all --tour missing.toml -o site", "missing.toml"),
+        ("export all --set tour=knn -o site", "every tour"),
+        ("export knn -o fig.png", ".png"),
+        ("export tree --set play=1 -o x.html", "live page"),
+        ("export knn --data blank -o x.html", "live page"),
+        ("export linked -o x.html", "Panel app"),
         ("serve --port 99999", "65535"),
     ],
 )
-def test_a_refusal_is_one_line_that_names_the_cause(capsys, arguments, cause):
+def test_a_refusal_is_one_line_that_names_the_cause(capsys, arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert main(arguments.split()) == 2
     printed = capsys.readouterr()
     assert cause in printed.err and printed.err.count("\n") == 1 and not printed.out
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "note"),
+    [
+        ("tree --set controls=criterion", "does not use controls"),
+        ("tree --set metric=cosine", "does not use metric"),
+        ("tree --set hide=nothing", "hide does nothing"),
+        ("tree --set step=2", "does not use step"),
+        ("tree --set tour=tree --set depth=9", "does not use depth"),
+        ("tree --data balls --set rows=50", "does not use rows"),
+        ("tree --set controls=none --set depth=2 --set hide=regions", ""),
+    ],
+)
+def test_an_export_names_each_setting_that_did_nothing(capsys, tmp_path, arguments, note):
+    assert main(["export", *arguments.split(), "-o", str(tmp_path / "x.html")]) == 0
+    printed = capsys.readouterr().err
+    assert note in printed and printed.count("\n") == bool(note)
+
+
+def test_explore_warns_of_an_unused_setting_at_the_callers_line():
+    with pytest.warns(UserWarning, match="does not use k") as caught:
+        explore("tree", k=3)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    ("view", "plain", "setting"),
+    [
+        ("regression", {"model": "tree"}, {"alpha": 0.05}),
+        ("regression", {}, {"folds": 3}),
+        ("knn", {}, {"validation": 0}),
+    ],
+)
+def test_a_setting_that_is_given_acts(view, plain, setting):
+    before, after = (report(view, **plain, **more) | {"settings": None} for more in ({}, setting))
+    assert before != after and before["notes"] == after["notes"]
+
+
+def test_the_look_changes_no_number():
+    assert report("split", hide="best", show="gini", theme="dark") == report("split")
 
 
 def test_an_export_never_overwrites_its_own_data(write):

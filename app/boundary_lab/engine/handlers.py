@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import segno
 
 from boundary_lab.datasets.saving import Scene, as_csv, write_scene
 from boundary_lab.datasets.sharing import shared_table
-from boundary_lab.datasets.table import MOST_BYTES, check_bytes
+from boundary_lab.datasets.table import MOST_BYTES
 from boundary_lab.datasets.user_data import UserTable, open_bytes
 from boundary_lab.engine import links
 from boundary_lab.engine.controls import data_tiles
 from boundary_lab.engine.offline import offline_page
 from boundary_lab.engine.pipeline import OWN, Run, UserData, run
-from boundary_lab.engine.screens import describe, notes_on_unused, screens_of, steps_of, unused_by_all
+from boundary_lab.engine.screens import Screen, describe, notes_on_unused, screens_of, steps_of, unused_by_all
 from boundary_lab.engine.state import Action, State, apply, transition
 from boundary_lab.engine.tours import find_tour
 from boundary_lab.errors import Refusal
@@ -54,8 +54,8 @@ class _Context:
     uploads: Mapping[str, Upload]
     given: UserData
 
-    def run(self, fields: Fields, soft: Collection[str] = ()) -> Run:
-        return run(fields, self.user(fields), soft, page=True)
+    def run(self, fields: Fields, soft: Collection[str] = (), **more: Any) -> Run:
+        return run(fields, self.user(fields), soft, page=True, **more)
 
     def user(self, fields: Fields) -> UserData:
         key = fields.get("data", "")
@@ -99,9 +99,11 @@ def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given:
 
 def _show(context: _Context) -> Reply:
     """Applies `action`. A tour's steps come too, unless the browser says that it `has_steps` of that tour."""
-    action = _action(context)
-    state, notices, found = apply(context.state, action, context.run)
-    screens, tour = screens_of(found), state.shared.get("tour")
+    action, screens = _action(context), list[Screen]()
+    # A setting may fit the picture and not one of its siblings.
+    runner = partial(context.run, then=lambda found: screens.extend(screens_of(found)))
+    state, notices, found = apply(context.state, action, runner)
+    tour = state.shared.get("tour")
     is_link = action and "open" in action
     is_new_tour = tour and tour != context.request.get("has_steps")
     return {
@@ -156,15 +158,13 @@ def _download(context: _Context) -> Reply:
         return {"name": f"{name}.html", "page": offline_page(found.fields, context.user(found.fields))}
     if kind == "csv":
         return {"name": "boundary-lab-data.csv", "text": as_csv(data)}
-    if found.data_name:
+    if kind != "whole scene":
+        scene = Scene(links.shared_fields(found, link), None if found.data_name else shared_table(data))
+    elif found.data_name:
         scene = Scene(link, None)
-    elif kind == "whole scene":
-        scene = Scene({name: text for name, text in link.items() if name not in READING}, data.source.table)
     else:
-        scene = Scene(links.shared_fields(found, link), shared_table(data))
-    text = write_scene(scene)
-    check_bytes(len(text.encode()), "The scene")
-    return {"name": f"{name}.scene.json", "text": text}
+        scene = Scene({name: text for name, text in link.items() if name not in READING}, data.source.table)
+    return {"name": f"{name}.scene.json", "text": write_scene(scene)}
 
 
 def _export(context: _Context) -> Reply:

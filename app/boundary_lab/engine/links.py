@@ -48,19 +48,21 @@ def link_of(found: Run, unused: Collection[str]) -> Fields:
 
 
 def shared_fields(found: Run, link: Fields) -> Fields:
-    """The settings that go with `shared_table`, in place of those that went with the user's file."""
+    """With no more of a drawing than shows. For a user's file, the settings that go with `shared_table`."""
     data = found.data
-    fields = {name: text for name, text in link.items() if name not in (*READING, "edits")}
-    edits = pack_edits(shared_edits(data, unpack_edits(found.settings.edits)))
-    return fields | {"label": data.label.name, "features": written(data.names)} | ({"edits": edits} if edits else {})
+    fields = link | {"edits": pack_edits(shared_edits(data, unpack_edits(found.settings.edits)))}
+    if not found.data_name:
+        fields |= dict.fromkeys(READING, "") | {"label": data.label.name, "features": written(data.names)}
+    return {name: text for name, text in fields.items() if text}
 
 
 def shared_query(found: Run, link: Fields) -> str | None:
     """A query that shows others the same picture and holds no more, or nothing if that is too long for a link."""
+    link = shared_fields(found, link)
     if not found.data_name:
         data = found.data
         if len(data.source.table) * (len(data.features) + 1) > MOST_CELLS_IN_A_LINK:
             return None
-        link = shared_fields(found, link) | {"table": pack(table_as_json(shared_table(data)))}
+        link["table"] = pack(table_as_json(shared_table(data)))
     query = urlencode(link | {"v": str(VERSION)}, safe=",")
     return query if len(query) <= LONGEST_LINK else None

@@ -41,7 +41,8 @@ def offline_page(fields: Fields, user: UserData, own_tour: Tour | None = None) -
     unused |= {"controls"} if fields.get("controls") != "none" else set()
     # So that the file can tell a query that repeats its settings from one that asks for others.
     in_force = defaults_for(shown.run.fields) | shown.run.fields
-    fixed = {name: text for name, text in in_force.items() if name in harmless_settings() and not text.startswith(OWN)}
+    told = {*harmless_settings()} - unused
+    fixed = {name: text for name, text in in_force.items() if name in told and not text.startswith(OWN)}
     message = {"screens": [], "steps": [], "shown": screens.index(shown), "fixed": fixed}
     message["steps" if tour else "screens"] = describe(screens, live=False)
     title = shown.run.settings.title or shown.run.view.title

@@ -100,12 +100,19 @@ def _declared_defaults() -> Fields:
 
 
 def run(
-    fields: Fields, user: UserData, soft: Collection[str] = (), *, page: bool = False, sharing: bool = False
+    fields: Fields,
+    user: UserData,
+    soft: Collection[str] = (),
+    *,
+    page: bool = False,
+    sharing: bool = False,
+    then: Callable[[Run], object] = lambda _: None,
 ) -> Run:
     """A given setting must hold, or it is refused. Defaults, and the `soft` settings, give way where they do not fit.
 
     A `page` opens a file's tree at depth 3, since a full tree is rarely the picture to open on. With `sharing`,
-    a user's table is first stripped of all that the picture does not use.
+    a user's table is first stripped of all that the picture does not use. A refusal from `then`, which is
+    handed the result, counts as the view's own.
     """
     view, given, given_up, misfits = (
         find_view(fields.get("view", FIRST_VIEW)),
@@ -118,7 +125,8 @@ def run(
         defaults = {"depth": "3"} | defaults if page and "depth" not in view.defaults else defaults
         defaults = {name: text for name, text in defaults.items() if text and name not in misfits}
         try:
-            return replace(_compute(view, given, defaults, user, sharing), given_up=given_up)
+            then(found := replace(_compute(view, given, defaults, user, sharing), given_up=given_up))
+            return found
         except Refusal as refusal:
             name = refusal.setting or ""
             if name in given and name in soft:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from boundary_lab.datasets.table import check_bytes
+from boundary_lab.datasets.reading.workbook import is_workbook
+from boundary_lab.datasets.table import LONGEST_NAME, check_bytes
 from boundary_lab.engine.handlers import Upload
 from boundary_lab.hosts.workers import Busy
 
-MOST_BYTES_HELD = 600 * 2**20
-READING_TAKES = 10  # times a file's size, at the worst moment
+MOST_BYTES_HELD = 512 * 2**20
+READING_TAKES, READING_A_WORKBOOK_TAKES = 8, 26  # times a file's size at the worst moment, as in docs/data.md
+LEAST_BYTES = 2**16  # that a file counts for, so that their number is bounded too
 SECONDS_BETWEEN_PARTS = 5  # a file that is on its way in, or about to be read, is not dropped for another
 
 
@@ -25,8 +27,9 @@ class _Held:
     @property
     def nbytes(self) -> int:
         if self.upload is None:
-            return len(self.arriving)
-        return max(self.upload.nbytes, READING_TAKES * len(self.upload.content) * bool(self.readers))
+            return max(LEAST_BYTES, len(self.arriving))
+        takes = READING_A_WORKBOOK_TAKES if is_workbook(self.upload.content) else READING_TAKES
+        return max(LEAST_BYTES, self.upload.nbytes, takes * len(self.upload.content) * bool(self.readers))
 
 
 class Uploads:
@@ -42,6 +45,7 @@ class Uploads:
 
     def receive(self, owner: object, key: str, name: str, part: bytes, *, first: bool, last: bool) -> None:
         """A file comes in parts, since one large message would close the socket."""
+        key, name = key[:LONGEST_NAME], name[:LONGEST_NAME]
         if first:
             self._held[owner, key] = _Held(name, self._clock())
         held = self._held.get((owner, key))

@@ -30,6 +30,7 @@ from boundary_lab.settings.text import Fields
 # A picture that is ready this soon goes in the page itself, and shows before any socket opens.
 SECONDS_WORTH_WAITING = 0.25
 SECONDS_TO_CONNECT = 3  # a slower one is kept going for this long, for the page to ask for it
+LONGEST_FIRST_MESSAGE = 600_000  # the event loop gzips the page. A longer one comes by the socket
 
 _first_messages: WeakKeyDictionary[Document, str] = WeakKeyDictionary()
 
@@ -80,7 +81,7 @@ class Doorman(Handler):
         job = start({"ask": "show", "action": {"open": fields}})
         finished = asyncio.wrap_future(job.future)
         await asyncio.wait([finished], timeout=SECONDS_WORTH_WAITING)
-        if not finished.cancel() and not finished.exception():
+        if not finished.cancel() and not finished.exception() and len(finished.result()) <= LONGEST_FIRST_MESSAGE:
             _first_messages[context._document] = str(finished.result())
         asyncio.get_running_loop().call_later(SECONDS_TO_CONNECT, WORKERS.leave, job)
 
