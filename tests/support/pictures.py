@@ -5,14 +5,29 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 from markupsafe import Markup, escape
 
-from boundary_lab.api import gather
-from boundary_lab.engine.screens import screens_for
+from boundary_lab.engine.pipeline import run
+from boundary_lab.engine.screens import Screen, screens_of
+from boundary_lab.hosts.arguments import from_keywords
+from boundary_lab.picture.page import Plot
 from boundary_lab.picture.text import Items, Pick
 
 
+def run_of(view, data=None, **settings):
+    """As a page would run it."""
+    return run(*from_keywords(view, data, settings), page=True)
+
+
+def screens(view, data=None, **settings):
+    """The one asked for, and then its siblings."""
+    return screens_of(run_of(view, data, **settings))
+
+
 def picture_of(view, data=None, **settings):
-    sheets, current = screens_for(*gather(view, data, None, {name: str(value) for name, value in settings.items()}))
-    return sheets[current].draw()
+    return Screen(run_of(view, data, **settings), {}).picture
+
+
+def plot_of(picture, area="plane"):
+    return next(block for block in picture.blocks if isinstance(block, Plot) and block.area == area)
 
 
 def parts_of(item):

@@ -6,18 +6,17 @@ import numpy as np
 import pytest
 
 from boundary_lab import Refusal, report
-from boundary_lab.api import gather
 from boundary_lab.datasets.catalogue import CATALOGUE
-from boundary_lab.engine.pipeline import every_parameter
-from boundary_lab.engine.registry import VIEWS
-from boundary_lab.engine.screens import message_for, screens_for
+from boundary_lab.engine.registry import VIEWS, every_parameter
+from boundary_lab.engine.report import report_of
+from boundary_lab.engine.screens import describe
 from boundary_lab.errors import Unfit
 from boundary_lab.picture.dials import Span
 from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.page import Plot
 from boundary_lab.picture.text import Pick
 from boundary_lab.settings.text import parameters
-from tests.support.pictures import parts_of, text_at
+from tests.support.pictures import parts_of, screens, text_at
 
 every_view = pytest.mark.parametrize("view", VIEWS)
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -41,14 +40,13 @@ def awkward_tables():
 
 def drawn(view, data=None, **settings):
     """The view's pictures, checked and encoded as for a page."""
-    sheets, current = screens_for(*gather(view, data, None, settings))
-    message = message_for(sheets, current, live=True)
-    encode(message)
-    if sheets[current].run.result is not None:
-        json.dumps(sheets[current].run.report(), allow_nan=False)
-    for sheet in message["sheets"]:
-        check_frames(sheet["picture"])
-    return message["sheets"][current]["picture"]
+    shown = screens(view, data, **settings)
+    encode(describe(shown, live=True))
+    for screen in shown:
+        check_frames(screen.picture)
+    if not shown[0].picture.is_blank:
+        json.dumps(report_of(shown[0].run), allow_nan=False)
+    return shown[0].picture
 
 
 def check_frames(picture):
@@ -132,5 +130,5 @@ def test_users_names_are_never_markup(view):
 def test_its_settings_are_documented_and_mean_the_same_everywhere(view):
     for name, parameter in parameters(VIEWS[view].settings).items():
         assert parameter.doc, name
-        assert len(every_parameter()[name]) == 1, f"{name} is declared twice"
+        assert every_parameter()[name].doc == parameter.doc, f"{name} is declared twice"
     assert {*VIEWS[view].controls, *VIEWS[view].unused} <= set(parameters(VIEWS[view].settings))

@@ -5,13 +5,10 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from boundary_lab import Refusal, report
-from boundary_lab.api import gather
-from boundary_lab.engine.pipeline import run
-from boundary_lab.engine.screens import screens_for
 from boundary_lab.ml.fast.growing import Examples, grow
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.picture.text import percent
-from tests.support.pictures import picture_of, text_at
+from tests.support.pictures import picture_of, run_of, screens, text_at
 
 
 def by_d(data=None, **settings):
@@ -64,7 +61,7 @@ def test_a_flat_sheet_escapes():
 
 
 def test_the_errors_are_those_of_models_fitted_one_at_a_time():
-    result = run(*gather("dimensions", "moons", None, {"effect": "noise", "depth": "5"})).result
+    result = run_of("dimensions", "moons", effect="noise", depth=5).result
     sample, noise = result.sample, result.effect
     for i, d in enumerate(result.ds):
         train, test = (
@@ -91,8 +88,7 @@ def test_the_sentence_gives_the_reported_number():
 
 
 def test_a_large_d_is_not_drawn_ahead_for_the_tree():
-    sheets, _ = screens_for(*gather("dimensions", None, None, {"d": "1000"}))
-    assert {sheet.key["effect"]: sheet.state.get("d") for sheet in sheets} == {
+    assert {screen.key["effect"]: screen.run.fields.get("d") for screen in screens("dimensions", d=1000)} == {
         "distances": "1000",
         "cube": "1000",
         "noise": None,

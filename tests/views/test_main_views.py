@@ -13,11 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from boundary_lab import report
-from boundary_lab.api import gather
-from boundary_lab.engine.pipeline import run
 from boundary_lab.picture.layers import Hotspots, Raster
 from boundary_lab.plots.questions import threshold_text
-from tests.support.pictures import parts_of, picture_of, text_at
+from tests.support.pictures import parts_of, picture_of, run_of, text_at
 
 
 def wrong(numbers):
@@ -50,7 +48,7 @@ def test_k_matters_less_once_votes_are_weighted():
 
 
 def test_cross_validation_agrees_with_scikit_learn_scaled_afresh_in_each_fold():
-    fit = run(*gather("knn", "moons", None, {"folds": "4", "scale": "standard"})).result.fit
+    fit = run_of("knn", "moons", folds=4, scale="standard").result.fit
     x, y, fold_of = fit.data.train.x, fit.data.train.y, fit.scores.folds.fold_of
     for fold in range(4):
         for frame in (0, 3, 20):

@@ -17,9 +17,9 @@ STEPS = [(name, number) for name, tour in shipped_tours().items() for number in 
 class Step:
     def __init__(self, tour, number):
         step = shipped_tours()[tour].steps[number - 1]
-        self.text, self.state = step.text, step.state
-        self.report = report(**self.state, query=self.state["point"].split(",") if "point" in self.state else ())
-        self.data = run(self.state, UserData()).data
+        self.text, self.fields = step.text, step.fields
+        self.report = report(**self.fields, query=self.fields["point"].split(",") if "point" in self.fields else ())
+        self.data = run(self.fields, UserData()).data
 
     def __getitem__(self, name):
         return self.report[name]
@@ -42,7 +42,7 @@ class Step:
         return f"“{asked['feature']} ≤ {asked['threshold']:.3g}?”"
 
     def predicts(self, rows):
-        return report(**self.state, query=rows.tolist())["queries"]
+        return report(**self.fields, query=rows.tolist())["queries"]
 
 
 def flipped(step):
@@ -73,7 +73,7 @@ def knn_4(step):
 
 def knn_5(step):
     assert step.says(f"k = {step.now['k']},", f"goes to class {step['queries'][0]['prediction']}", "above 30%")
-    assert step.state["point"] == Step("knn", 4).state["point"]
+    assert step.fields["point"] == Step("knn", 4).fields["point"]
     assert min(step.validation_error, step.now["train_wrong"] / step["data"]["train"]) > 0.3
     train = step.data.train
     voters = train.x[np.argsort(np.hypot(*(train.x - step["queries"][0]["at"]).T))[: step.now["k"]]]
@@ -169,7 +169,7 @@ def tree_5(step):
 
 
 def tree_6(step):
-    tree, validation, box = step["tree"], step.data.validation, step.state["node"]
+    tree, validation, box = step["tree"], step.data.validation, step.fields["node"]
     assert tree["depth"] == Step("tree", 5)["tree"]["depth"] + 2 and tree["train_wrong"] == 0
     assert step.predicts(flipped(step).x)[0]["path"] == box
     assert [node["rows"] for node in step["nodes"] if node["path"] == box] == [1]
@@ -195,6 +195,6 @@ def test_a_tour_is_short_and_hides_only_what_is_there(name):
     assert 5 <= len(steps) <= 8
     for step in steps:
         assert len(re.findall(r"[.?](?: |$)", step.text)) <= 2 and len(step.text) <= 170
-        assert step.state["view"] == name
-        toggles = {toggle.name for toggle in picture_of(**step.state).toggles}
-        assert set(step.state.get("hide", "").split(",")) - {""} <= toggles
+        assert step.fields["view"] == name
+        toggles = {toggle.name for toggle in picture_of(**step.fields).toggles}
+        assert set(step.fields.get("hide", "").split(",")) - {""} <= toggles

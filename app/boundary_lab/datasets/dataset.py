@@ -14,6 +14,7 @@ from boundary_lab.errors import Refusal, out_of_range, quoted
 from boundary_lab.ml.arrays import Array, Floats, Ints
 from boundary_lab.ml.fast.growing import Examples
 from boundary_lab.settings.text import number, written
+from boundary_lab.settings.zoom import WHOLE, Window
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Dataset:
     reading_notes: Sequence[str]  # for the author only: they may name what the picture does not use
     picture_notes: Sequence[str]
     truth: Truth | None  # for generated rows that nobody has edited
+    window: Window = WHOLE  # what a plane looks at. It changes no number
 
     @property
     def notes(self) -> list[str]:

@@ -1,7 +1,7 @@
 """From a source and the data settings to a Dataset: choose columns, leave out gaps, hold rows out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -18,6 +18,7 @@ from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.validation import hold_out
 from boundary_lab.settings.shared import Settings
 from boundary_lab.settings.text import number, written
+from boundary_lab.settings.zoom import window_of
 
 
 def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure: bool) -> Dataset:
@@ -86,9 +87,8 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
         )
     notes += _lookalike_notes(label.name, classes)
     train, held_out = rows[~validation], rows[validation]
-    return Dataset(
-        source, features, label, classes, shown_classes, train, held_out, used, roles, reading_notes, notes, truth
-    )
+    about = used, roles, reading_notes, notes, truth, window_of(settings.zoom)
+    return Dataset(source, features, label, classes, shown_classes, train, held_out, *about)
 
 
 def counterparts(columns: Sequence[Column], table: Table, validation: Table) -> list[Column]:
@@ -112,16 +112,26 @@ def _choose_columns(table: Table, settings: Settings) -> tuple[list[Column], Col
     whole = [name for name in table.names if [part.strip() for part in name.split(",")] == wanted]
     chosen = [table.column(name, "features") for name in whole[:1] or wanted]
     named = {column.name for column in [*chosen, label] if column is not None}
-    roles = next((column for column in table.columns if column.name not in named and column.holds_roles), None)
+    roles = _roles(table, named)
     others = [column for column in table.columns if column is not roles]
     if not others:
         return [], table.columns[0], None
-    label = others[-1] if label is None else label
+    label = default_label(table, named) if label is None else label
     if any(column is label for column in chosen):
         raise Refusal(f"features cannot include {quoted(label.name)}: it is the label.", "features")
     if len({column.name for column in chosen}) < len(chosen):
         raise out_of_range("features", written(wanted), "different columns")
     return chosen or _default_features([column for column in others if column is not label]), label, roles
+
+
+def _roles(table: Table, named: Collection[str]) -> Column | None:
+    return next((column for column in table.columns if column.name not in named and column.holds_roles), None)
+
+
+def default_label(table: Table, named: Collection[str]) -> Column:
+    """The last column, unless that holds the roles. `named` are the columns that the settings name."""
+    roles = _roles(table, named)
+    return next((column for column in table.columns[::-1] if column is not roles), table.columns[0])
 
 
 def _default_features(columns: list[Column]) -> list[Column]:

@@ -8,7 +8,7 @@ import param
 
 from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.datasets.selection import select
+from boundary_lab.datasets.selection import default_label, select
 from boundary_lab.datasets.table import MOST_CLASSES
 from boundary_lab.engine.pipeline import Run
 from boundary_lab.plots.plane import Plane
@@ -73,7 +73,8 @@ def _field(parameter: Any, found: Run) -> Control:
     value = written_setting(parameter, getattr(found.settings, parameter.name))
     if parameter.name == "label":
         # The default goes unnamed, so that choosing it again is the way back to it, and to a drawing made with it.
-        options = [("" if name == table.names[-1] else name, name) for name in table.names]
+        default = default_label(table, found.settings.features or ()).name
+        options = [("" if name == default else name, name) for name in table.names]
         return {"kind": "choice", "value": options[table.names.index(data.label.name)][0], "options": options}
     if parameter.name == "sheet":
         return {

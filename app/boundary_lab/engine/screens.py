@@ -12,8 +12,8 @@ from boundary_lab.engine.suitability import choices_picture
 from boundary_lab.engine.tours import Tour, shipped_tours
 from boundary_lab.errors import Refusal, listed, quoted
 from boundary_lab.picture.page import Layout, Picture, Plot
-from boundary_lab.plots.plane import awaiting_points, stand_in_rows
-from boundary_lab.settings.text import Fields, build, parameters, parse, written
+from boundary_lab.plots.blank import awaiting_points, stand_in_rows
+from boundary_lab.settings.text import Fields, parameters, parse, written
 
 LOOK = ("theme", "embed", "lecture", "hide", "show", "title")  # what the browser applies by itself
 
@@ -28,9 +28,7 @@ class Screen:
     def picture(self) -> Picture:
         found, view = self.run, self.run.view
         if is_blank(found):
-            # The view's own picture of two made-up rows gives the layout, so the plane stays put at the first click.
-            plain = build(view.settings, {"scale": "none"})
-            return awaiting_points(view.draw(view.compute(plain, stand_in_rows(found.data))), found.data)
+            return awaiting_points(_only(_rehearsed(found), found.settings.panels), found.data)
         if found.unfit:
             return choices_picture(view, found.data, found.unfit)
         return _only(view.draw(found.result), found.settings.panels)
@@ -44,10 +42,18 @@ class Screen:
 def is_blank(found: Run) -> bool:
     """Whether there is nothing yet to train on, on a plane that can be drawn on."""
     data = found.data
-    is_drawn_on = found.data_name == "blank" or "edits" in found.fields
-    return bool(found.unfit and is_drawn_on and not len(data.train) and data.classes and not data.has_categories) and (
-        found.view.label == "classes"
-    )
+    is_drawing = found.data_name == "blank" or "edits" in found.fields
+    takes_points = found.view.label == "classes" and bool(data.classes) and not data.has_categories
+    return is_drawing and takes_points and not len(data.train)
+
+
+def _rehearsed(found: Run) -> Picture:
+    """The view's own picture of made-up rows, which keeps the plane from moving at the first click."""
+    view, data = found.view, stand_in_rows(found.data)
+    try:
+        return view.draw(view.compute(found.settings, data))
+    except Refusal:  # such as a k that needs more rows
+        return view.draw(view.compute(view.settings(), data))
 
 
 def _only(picture: Picture, panels: Sequence[str] | None) -> Picture:
@@ -112,9 +118,8 @@ def notes_on_unused(fields: Fields, screens: Sequence[Screen], unused: set[str])
         if setting in fields.keys() - unused and (
             unknown := [name for name in getattr(settings, setting) or () if name not in known]
         ):
-            notes.append(
-                f"{setting} does nothing with {quoted(written(unknown))} here. It takes: {listed(sorted(known), 30) or 'nothing'}."
-            )
+            takes = listed(sorted(known), 30) or "nothing"
+            notes.append(f"{setting} does nothing with {quoted(written(unknown))} here. It takes: {takes}.")
     return notes
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.dataset import Dataset
-from boundary_lab.datasets.table import MOST_CLASSES
+from boundary_lab.datasets.table import MOST_CLASSES, Table
 from boundary_lab.engine.registry import VIEWS
 from boundary_lab.errors import Unfit, listed, quoted
 from boundary_lab.picture.page import Card, Layout, Picture
@@ -30,17 +30,14 @@ def check_suitable(view: View[Any, Any], data: Dataset) -> None:
         names = [column.name for column in sorted(numeric, key=lambda column: not column.is_continuous) if len(column)]
         cause = f"The label {label.name} is not a number. Set label to a numeric column: {listed(names) or 'none'}."
         raise Unfit(cause, better_labels=names)
-    few = (
-        [c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES]
-        if not (0 < data.n_classes <= MOST_CLASSES) and view.label == "classes"
-        else []
-    )
     if view.label == "classes" and not data.classes and label.numbers is not None:
         cause = f"The label {label.name} is continuous, and {view.name} predicts classes."
-        raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", few)
+        raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", _class_columns(table))
     if data.n_classes > MOST_CLASSES:
         limit = f"the limit is {MOST_CLASSES}. Set label to another column."
-        raise Unfit(f"The label {label.name} has {data.n_classes:,} classes, and {limit}", better_labels=few)
+        raise Unfit(
+            f"The label {label.name} has {data.n_classes:,} classes, and {limit}", better_labels=_class_columns(table)
+        )
     for name, values in ((feature.name, feature.values) for feature in data.features if feature.values is not None):
         if view.numbers_only:
             why = next((n for n in data.notes if n.startswith(f"{name} was read as text")), "A tree can use it.")
@@ -50,6 +47,11 @@ def check_suitable(view: View[Any, Any], data: Dataset) -> None:
             raise Unfit(f"{name} has {len(values):,} different values, and the limit is {MOST_CATEGORY_VALUES}.")
     if not len(data.train):
         raise Unfit(f"{table.name} has no usable training row. {' '.join(data.notes[-2:])}".strip())
+
+
+def _class_columns(table: Table) -> list[str]:
+    """Those that could be a label of classes, the last first."""
+    return [c.name for c in table.columns[::-1] if not c.is_continuous and 1 < len(c.values) <= MOST_CLASSES]
 
 
 def choices_picture(view: View[Any, Any], data: Dataset, unfit: Unfit) -> Picture:

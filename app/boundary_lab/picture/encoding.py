@@ -120,15 +120,16 @@ def _raster_parts(raster: Raster) -> dict[str, Any]:
 
 def _fan_parts(fan: Fan, plot: Plot) -> dict[str, Any]:
     parts: dict[str, Any] = {}
+    fine = min(int(4095 / (plot.covered[1] - plot.covered[0])), 65535)  # a closer look needs finer steps
     if fan.thickness is not None:
         parts |= _in_steps("thickness", fan.thickness, 31)
     if fan.ring is not None and fan.reach is not None:
         spans = [plot.x.high - plot.x.low, plot.y.high - plot.y.low]
         unit = float(fan.reach.max()) or 1.0
-        parts |= {"ring": fan.ring * unit / spans} | _in_steps("reach", fan.reach / unit, 4095)
+        parts |= {"ring": fan.ring * unit / spans} | _in_steps("reach", fan.reach / unit, fine)
     if fan.apex is not None and fan.angles is not None:
         parts["apex"] = [float(plot.x.share(fan.apex[0])), float(plot.y.share(fan.apex[1]))]
-        parts |= _in_steps("angles", fan.angles % (2 * np.pi), 4095)
+        parts |= _in_steps("angles", fan.angles % (2 * np.pi), fine)
     return parts
 
 

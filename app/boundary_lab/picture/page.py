@@ -1,8 +1,8 @@
 """Plots and cards, and how they are laid out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 
@@ -33,6 +33,12 @@ class Axis:
     def digits(self) -> int:
         """Enough significant digits to tell values on this axis apart, even far from zero."""
         return 3 + max(0, int(np.log10(max(abs(self.low), abs(self.high)) / (self.high - self.low))))
+
+    def part(self, start: float, end: float) -> Self:
+        """The stretch between two shares of an even axis."""
+        return replace(
+            self, low=self.low * (1 - start) + self.high * start, high=self.low * (1 - end) + self.high * end
+        )
 
     def centres(self, cells: int) -> Floats:
         """The middles of equal cells that cover the axis."""
@@ -116,6 +122,5 @@ class Picture:
     conventions: str = ""  # the rules in force that courses disagree on
     notes: Sequence[str] = ()
     title: str = ""  # in place of the view's own
-    idle: Sequence[str] = ()
     is_blank: bool = False  # only the plane shows. The rest keeps its room
     needs_python: bool = False  # nothing can be done with it in an offline file

@@ -49,8 +49,9 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
     spots_allowed = min(MOST_SPOTS, BATCH // max(model.depth(ks), 1))
     across = int(spots_allowed**0.5) if plane.up is not None else min(spots_allowed, 120)
     up = across if plane.up is not None else 1
-    half_x, half_y = (plane.x.high - plane.x.low) / across / 2, (plane.y.high - plane.y.low) / up / 2
-    x, y = (axis.ravel() for axis in np.meshgrid(plane.x.centres(across), plane.y.centres(up)))
+    wide, tall = plane.seen_x, plane.seen_y
+    half_x, half_y = (wide.high - wide.low) / across / 2, (tall.high - tall.low) / up / 2
+    x, y = (axis.ravel() for axis in np.meshgrid(wide.centres(across), tall.centres(up)))
     hotspots = Hotspots(POINTER, x - half_x, x + half_x, y - half_y, y + half_y, np.arange(len(x)))
     x, y = (np.array([shortened(at, half / 2) for at in side.tolist()]) for side, half in ((x, half_x), (y, half_y)))
     if pinned is not None:

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from contourpy import contour_generator
 
 from boundary_lab.datasets.dataset import Dataset, Feature, Rows
 from boundary_lab.evaluation.scores import Folds
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints, random_stream
 from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Follows, Slider, Span, Toggle, at, runs, while_on
-from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
-from boundary_lab.picture.page import Axis, Handles, Layout, Numbers, Picture, Plot
+from boundary_lab.picture.layers import Layer, Marks, Paths
+from boundary_lab.picture.page import Axis, Handles, Numbers, Plot
 from boundary_lab.picture.text import Text, button, class_name, equals, exact, figure, html, if_on, inside
+from boundary_lab.plots.contour import contour
+from boundary_lab.settings.zoom import WHOLE, Window
 
 MOST_TRAIN_DRAWN, MOST_VALIDATION_DRAWN, MOST_LISTED = 1_000, 300, 100
 CROWD = 60
@@ -43,25 +44,60 @@ class Plane:
 
     def to_scale(self, metric: Metric, widest: float = 1.25) -> Self:
         """Widen one axis until equal distances look equal, unless that would flatten the points."""
-        if self.up is None or not metric.varies[:2].all():
+        varies = metric.varies[:2].all()
+        if self.up is None or not (varies or self.data.source.limits):
             return self
-        shape = float((self.x.high - self.x.low) / metric.spread[0] / ((self.y.high - self.y.low) / metric.spread[1]))
+        across, up = metric.spread[:2] if varies else (1, 1)  # a drawing holds still from its first point on
+        shape = float((self.x.high - self.x.low) / across / ((self.y.high - self.y.low) / up))
         aspect = min(max(shape, 1.0), widest)
         if max(shape / aspect, aspect / shape) > MOST_STRETCH:
             return self
         return replace(self, x=_widened(self.x, aspect / shape), y=_widened(self.y, shape / aspect), aspect=aspect)
 
+    @property
+    def zooms(self) -> Literal["", "x", "xy"]:
+        return "" if "named" in (self.x.kind, self.y.kind) else "x" if self.up is None else "xy"
+
+    @property
+    def window(self) -> Window:
+        """What is in sight. All that lies on a grid is computed for this part alone."""
+        return {"": WHOLE, "x": (*self.data.window[:2], *WHOLE[2:]), "xy": self.data.window}[self.zooms]
+
+    @property
+    def seen_x(self) -> Axis:
+        return self.x.part(*self.window[:2])
+
+    @property
+    def seen_y(self) -> Axis:
+        return self.y.part(*self.window[2:])
+
+    def in_sight(self, rows: Rows) -> Bools:
+        (x, y), across, up = self.positions(rows), self.seen_x, self.seen_y
+        return np.asarray((across.low <= x) & (x <= across.high) & (self.up is None or (up.low <= y) & (y <= up.high)))
+
+    def sample(self, rows: Rows, most: int) -> Ints:
+        """Positions of the rows to draw, those in sight first. It goes by ids, so an edit changes no other."""
+        if len(rows) <= most:
+            return np.arange(len(rows))
+        luck = random_stream(0, "drawn").random_sample(rows.ids.max() + 1)[rows.ids]
+        turn = np.where(rows.ids >= self.data.first_drawn_id, -1, luck) + 2 * ~self.in_sight(rows)
+        return np.sort(np.argpartition(turn, most)[:most])
+
     @cached_property
     def train_drawn(self) -> Ints:
-        return _sample(self.data.train, MOST_TRAIN_DRAWN, self.data.first_drawn_id)
+        return self.sample(self.data.train, MOST_TRAIN_DRAWN)
 
     @cached_property
     def validation_drawn(self) -> Ints:
-        return _sample(self.data.validation, MOST_VALIDATION_DRAWN, self.data.first_drawn_id)
+        return self.sample(self.data.validation, MOST_VALIDATION_DRAWN)
 
     @property
     def mark_size(self) -> float:
         return float(np.interp(len(self.train_drawn), [30, 100, 300, 1000], [6.5, 5.2, 4.0, 2.7]))
+
+    @property
+    def hollow_size(self) -> float:
+        return min(self.mark_size * 0.8, 3.8)
 
     def positions(self, rows: Rows) -> tuple[Floats, Floats]:
         """Where rows are drawn. They are spread out within a category's band, or along a missing axis."""
@@ -87,27 +123,16 @@ class Plane:
     def points(self, scale: float = 1.0) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""
         validation = self.data.validation[self.validation_drawn]
-        hollow = self.marks(
-            validation,
-            hollow=True,
-            size=scale * min(self.mark_size * 0.8, 3.8),
-            width=1.2,
-            during=[while_on(VALIDATION_POINTS)],
-        )
+        during = [while_on(VALIDATION_POINTS)]
+        hollow = self.marks(validation, hollow=True, size=scale * self.hollow_size, width=1.2, during=during)
         return [hollow, self.marks(self.data.train[self.train_drawn], size=scale * self.mark_size)]
 
     def mistakes(self, follows: Follows, train_wrong: Bools, validation_wrong: Bools) -> list[Layer]:
-        """Rings, from (frames, rows) masks over the rows in `train_drawn` and `held_drawn`."""
+        """Rings, from (frames, rows) masks over the rows in `train_drawn` and `validation_drawn`."""
         layers: list[Layer] = []
         also = [while_on(VALIDATION), while_on(VALIDATION_POINTS)]
         for rows, wrong, size, width, spans in (
-            (
-                self.data.validation[self.validation_drawn],
-                validation_wrong,
-                min(self.mark_size * 0.8, 3.8) + 3.6,
-                1.0,
-                also,
-            ),
+            (self.data.validation[self.validation_drawn], validation_wrong, self.hollow_size + 3.6, 1.0, also),
             (self.data.train[self.train_drawn], train_wrong, self.mark_size + 3.8, 1.5, []),
         ):
             which, span = runs(follows, wrong)
@@ -123,9 +148,9 @@ class Plane:
     def grid(self, cells: int) -> list[Floats]:
         """One array a feature, which broadcast to (height, width). Features not shown sit at their typical value."""
         columns = [np.full((1, 1), value) for value in self.data.typical]
-        columns[self.across] = self._centres(self.x, self.across, cells)[None, :]
+        columns[self.across] = self._centres(self.seen_x, self.across, cells)[None, :]
         if self.up is not None:
-            columns[self.up] = self._centres(self.y, self.up, cells)[:, None]
+            columns[self.up] = self._centres(self.seen_y, self.up, cells)[:, None]
         return columns
 
     def grid_rows(self, cells: int) -> tuple[Floats, tuple[int, ...]]:
@@ -144,9 +169,7 @@ class Plane:
             return []
         cells = 90 if truth.generator.noise_is == "scatter" else 300
         rows, shape = self.grid_rows(cells)
-        chance = truth.chance(rows).reshape(shape)
-        contours = contour_generator(self.x.centres(cells), self.y.centres(cells), chance, line_type="Separate")
-        lines = [tuple(_smoothed(np.asarray(line), cells // 100).T) for line in contours.lines(0.5)]
+        lines = contour(self.seen_x.centres(cells), self.seen_y.centres(cells), truth.chance(rows).reshape(shape), 0.5)
         during = [while_on(TRUTH), while_on(REGIONS)]
         return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=during)] if lines else []
 
@@ -199,19 +222,13 @@ class Plane:
             "area": "plane",
             "aspect": self.aspect,
             "stacked_height": 340 if self.up is not None else 170,
+            "handles": self.handles() if editable else None,
+            "zooms": self.zooms,
+            "covered": self.window,
         } | more
-        handles = self._handles() if editable else None
-        return Plot(
-            x=self.x,
-            y=self.y,
-            layers=layers,
-            description=description,
-            numbers=self._numbers(),
-            handles=handles,
-            **options,
-        )
+        return Plot(x=self.x, y=self.y, layers=layers, description=description, numbers=self._numbers(), **options)
 
-    def _handles(self) -> Handles | None:
+    def handles(self, **keeps: str) -> Handles | None:
         data = self.data
         if not data.classes or data.has_categories:
             return None
@@ -219,11 +236,11 @@ class Plane:
         x, y = np.hstack([self.positions(part) for part in rows])
         names = [data.names[f] for f in (self.across, self.up) if f is not None]
         elsewhere = {name: value for name, value in zip(data.names, data.typical, strict=True) if name not in names}
-        return Handles(x, y, np.concatenate([part.ids for part in rows]), names, elsewhere)
+        return Handles(x, y, np.concatenate([part.ids for part in rows]), names, elsewhere, keeps)
 
     def _numbers(self) -> Numbers:
         data = self.data
-        rows = data.train[_sample(data.train, MOST_LISTED, data.first_drawn_id)]
+        rows = data.train[self.sample(data.train, MOST_LISTED)]
         shown = [(data.features[f], rows.x[:, f]) for f in (self.across, self.up) if f is not None]
         columns = {feature.shown: [value_text(feature, value, 5) for value in x.tolist()] for feature, x in shown}
         label = f"{data.label.name} ({len(rows):,} of {len(data.train):,} training rows)"
@@ -269,38 +286,6 @@ def test_point(x: Array, y: Array, during: Sequence[Span] = ()) -> list[Layer]:
     ]
 
 
-def stand_in_rows(data: Dataset) -> Dataset:
-    raise NotImplementedError
-
-
-def awaiting_points(picture: Picture, data: Dataset) -> Picture:
-    """A plane to draw on, for data with no training rows."""
-    plane = Plane.of(data)
-    middle = Labels(plane.x.centres(1), plane.y.centres(1), ["Click or tap to add a point"], color="muted", size=18)
-    plot = plane.plot([*plane.points(), middle], "An empty plane.", editable=True, aspect=1.0)
-    sentence = "There are no training points yet. Pick a class, and add some."
-    return Picture(
-        sentence=sentence, layout=Layout(["plane"], "1fr"), blocks=[plot], legend=plane.legend(mistakes=False)
-    )
-
-
 def _widened(axis: Axis, factor: float) -> Axis:
     extra = (axis.high - axis.low) * max(factor - 1, 0) / 2
     return replace(axis, low=axis.low - extra, high=axis.high + extra)
-
-
-def _sample(rows: Rows, most: int, first_drawn_id: int) -> Ints:
-    """Positions of the rows to draw. It goes by their ids, so an edit does not change the others."""
-    if len(rows) <= most:
-        return np.arange(len(rows))
-    luck = random_stream(0, "drawn").random_sample(rows.ids.max() + 1)[rows.ids]
-    return np.sort(np.argpartition(np.where(rows.ids >= first_drawn_id, -1, luck), most)[:most])
-
-
-def _smoothed(line: Floats, reach: int) -> Floats:
-    """Evens out the grid's steps along a contour, and drops the points that then add nothing."""
-    if not reach or len(line) <= 4 * reach:
-        return line
-    padded = np.pad(line, ((reach, reach), (0, 0)), "edge")
-    smooth = np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=2)
-    return np.vstack([line[0], smooth[reach:-1:reach], line[-1]])

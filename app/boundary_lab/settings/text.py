@@ -24,6 +24,11 @@ def parameters(settings: type[param.Parameterized]) -> dict[str, Any]:
     return {name: found for name, found in settings.param.objects(instance=False).items() if name != "name"}
 
 
+def own_names(group: type[Settings]) -> set[str]:
+    """The settings that a group adds to those of every view."""
+    return parameters(group).keys() - parameters(Settings).keys()
+
+
 def build(settings: type[S], fields: Mapping[str, str]) -> S:
     """Settings from text. Names that the class lacks are passed over."""
     known = parameters(settings)

@@ -60,7 +60,7 @@ def draw(result: Result) -> Picture:
 
     return Picture(
         sentence=sentence,
-        layout=Layout(["knn tree both", "vote path verdict"], "1fr 1fr 1fr", "minmax(0, 1fr) 6.6rem"),
+        layout=Layout(["knn tree both", "vote path verdict"], "1fr 1fr 1fr", "minmax(0, 1fr) 6.6em"),
         blocks=[
             plot("knn", words.knn_title(result), neighbours),
             Card("vote", words.knn_card(result, test)),

@@ -1,9 +1,14 @@
 """The curse of dimensionality: drag d, and "near" loses its meaning."""
 
+from boundary_lab.settings.shared import TreeSettings
+from boundary_lab.settings.text import own_names
 from boundary_lab.view import View
 from boundary_lab.views.dimensions.draw import draw, siblings
 from boundary_lab.views.dimensions.model import compute, report
 from boundary_lab.views.dimensions.sample import Settings
+
+MODELS = ("k", "point", *own_names(TreeSettings))
+IDLE = {"distances": (*MODELS, "r"), "sheet": (*MODELS, "r"), "cube": (*MODELS, "data", "scale"), "noise": ("r",)}
 
 VIEW = View(
     name="dimensions",
@@ -15,6 +20,7 @@ VIEW = View(
     report=report,
     draw=draw,
     siblings=siblings,
+    idle=lambda result: IDLE[result.settings.effect],
     data="circle",
     numbers_only=True,
     controls=("data", "scale"),

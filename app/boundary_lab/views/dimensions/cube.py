@@ -33,7 +33,6 @@ def draw_cube(result: Result, cube: Cube) -> Picture:
     x, y = log_axis(1, ds[-1], "dimensions d"), Axis(-0.025, 1.12, "share of the data, or of the side", "percent")
     curves = [Curve("near a face", near, "train"), Curve("side", cube.side, "valid")]
     return Picture(
-        idle=("data", "scale"),
         sentence=sentence,
         layout=Layout(["cube curve", "cube formulas"], "1fr 1fr", "1fr auto"),
         blocks=[

@@ -4,6 +4,12 @@ from boundary_lab.view import View
 from boundary_lab.views.forest.draw import draw, siblings
 from boundary_lab.views.forest.model import Settings, answer, compute, report
 
+IDLE = {
+    "bagging": ("max_features", "changed_sample"),
+    "random-forest": ("changed_sample",),
+    "none": ("max_features", "trees"),
+}
+
 VIEW = View(
     name="forest",
     title="From one tree to a forest",
@@ -19,4 +25,5 @@ VIEW = View(
     defaults={"depth": "full"},
     controls=("data", "criterion"),
     siblings=siblings,
+    idle=lambda result: IDLE[result.settings.ensemble],
 )

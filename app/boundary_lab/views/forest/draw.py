@@ -25,7 +25,6 @@ def draw(result: Result) -> Picture:
         choices: Text = Pick("trees", [_choices(result, trees=str(size)) for size in result.sizes])
     else:
         picture, choices = draw_instability(result), _choices(result)
-    # A depth can come along from the tree view, and has no control here.
     depth = result.settings.depth
     is_limited = any(tree.depth[-1] == depth for tree in result.trees)
     lift = button(f"Lift the depth limit of {depth}", "link", depth="") if is_limited else ""

@@ -18,8 +18,8 @@ def _mark_corners(corners: Ints, tree: Tree, plane: Plane) -> None:
     cells = cells_of(tree, plane)
     leaves = cells[~tree.asks[cells.node]] + cells_of(tree, plane, unseen=True)
     side, predicted = corners.shape[1] - 1, tree.prediction[leaves.node]
-    left, right = np.searchsorted(plane.x.centres(side), [leaves.x0, leaves.x1])
-    bottom, top = np.searchsorted(plane.y.centres(side), [leaves.y0, leaves.y1])
+    left, right = np.searchsorted(plane.seen_x.centres(side), [leaves.x0, leaves.x1])
+    bottom, top = np.searchsorted(plane.seen_y.centres(side), [leaves.y0, leaves.y1])
     for row, column, sign in ((bottom, left, 1), (bottom, right, -1), (top, left, -1), (top, right, 1)):
         np.add.at(corners, (predicted, row, column), sign)
 

@@ -1,5 +1,7 @@
 """Many trees: their vote on the plane, small pictures of the first few, and error against their number."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boundary_lab.ml.arrays import Ints
@@ -13,6 +15,7 @@ from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axi
 from boundary_lab.plots.error_curves import error_sentence
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import Wording, tree_conventions
+from boundary_lab.settings.zoom import WHOLE
 from boundary_lab.views.forest.model import SIZES, Forest, validation_mistakes
 from boundary_lab.views.forest.regions import tree_image, vote_images
 
@@ -44,7 +47,7 @@ def draw_vote(forest: Forest) -> Picture:
         layout=Layout(["plane gallery", "plane curve"], "11fr 15.5fr", "1fr minmax(0, 0.85fr)"),
         blocks=[
             plane.plot(layers, ["The plane, coloured by the trees' vote. ", sentence], editable=True),
-            _gallery(forest, plane),
+            _gallery(forest, Plane.of(replace(data, window=WHOLE))),
             _errors(forest),
         ],
         sliders=[Slider("trees", texts, forest.frame, {"trees": values}, hint=hint)],
@@ -62,6 +65,7 @@ def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], 
     Deep trees win a point with a sliver thinner than its marker, or with a feature that the plane does not show.
     """
     rows = forest.data.train[plane.train_drawn]
+    rows = rows[plane.in_sight(rows)]
     ballot, votes = Ballot(len(rows), forest.data.n_classes), []
     for size, tree in enumerate(forest.trees, 1):
         ballot.add(tree.predict(rows.x))
@@ -70,7 +74,7 @@ def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], 
     predicted, (x, y), near = np.array(votes), plane.positions(rows), np.arange(-AROUND, AROUND + 1)
     across, up = (
         ((share * CELLS).astype(int)[:, None] + near).clip(0, CELLS - 1)
-        for share in (plane.x.share(x), plane.y.share(y))
+        for share in (plane.seen_x.share(x), plane.seen_y.share(y))
     )
     same = winners[:, up[:, :, None], across[:, None, :]] == predicted[:, :, None, None]
     unseen = ~same[:, :, AROUND, AROUND] | (same.mean(axis=(2, 3)) < LEAST_SEEN)

@@ -127,7 +127,7 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
             Knn(sample.x, sample.y, fit.data.n_classes, fit.model.rules).regions(plane.grid(resamples.CELLS), ks).winner
         )
 
-    return resamples.resampled_boundaries("k", fit.data, result.settings.resamples, result.settings.seed, regions)
+    return resamples.resampled_boundaries("k", plane, result.settings.resamples, result.settings.seed, regions)
 
 
 def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:

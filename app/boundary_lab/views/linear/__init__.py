@@ -15,6 +15,12 @@ from boundary_lab.views.linear.turn import Turn
 
 Result = Turn | Far | Numbering
 
+IDLE = {
+    "turn": ("far", "numbering"),
+    "far": ("angle", "w", "numbering"),
+    "numbering": ("angle", "w", "far", "intercept", "sign_zero", "positive"),
+}
+
 
 def compute(settings: Settings, data: Dataset) -> Result:
     lessons: dict[Lesson, type[Result]] = {"turn": Turn, "far": Far, "numbering": Numbering}
@@ -40,6 +46,11 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [{"lesson": lesson} for lesson in sorted(get_args(Lesson), key=lambda lesson: lesson != shown)]
 
 
+def idle(result: Result) -> list[str]:
+    settings = result.problem.settings
+    return [*IDLE[settings.lesson], *["angle"] * bool(settings.w)]
+
+
 VIEW = View(
     name="linear",
     title="Why not a line?",
@@ -51,6 +62,7 @@ VIEW = View(
     draw=lambda result: result.draw(),
     answer=answer,
     siblings=siblings,
+    idle=idle,
     data="sides",
     numbers_only=True,
     controls=("data", "intercept", "sign_zero"),

@@ -82,7 +82,6 @@ class Numbering:
             legend=plane.legend(),
             conventions="This fit always has an intercept, and no sign is taken.",
             notes=notes,
-            idle=("intercept", "sign_zero", "positive"),
         )
 
     def _plane(self, plane: Plane, sentence: Text) -> Plot:
@@ -102,8 +101,8 @@ class Numbering:
         """The number that the fit rounds to in each region, written where the points leave most room."""
         spots, _ = plane.grid_rows(NAME_CELLS)
         points = self.data.train.x[plane.train_drawn]
-        u, v = plane.x.share(spots[:, 0]), plane.y.share(spots[:, 1])
-        away = np.hypot(u[:, None] - plane.x.share(points[:, 0]), v[:, None] - plane.y.share(points[:, 1]))
+        u, v = plane.seen_x.share(spots[:, 0]), plane.seen_y.share(spots[:, 1])
+        away = np.hypot(u[:, None] - plane.seen_x.share(points[:, 0]), v[:, None] - plane.seen_y.share(points[:, 1]))
         room = np.minimum.reduce([away.min(axis=1), u, 1 - u, v, 1 - v])
         frames, places, texts = [], [], []
         for frame, predicted in enumerate(_predict(self.lines, self.numbers, spots)):

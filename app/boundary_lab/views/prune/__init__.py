@@ -4,6 +4,8 @@ from boundary_lab.view import View
 from boundary_lab.views.prune.draw import draw, siblings
 from boundary_lab.views.prune.model import Settings, answer, compute, report
 
+IDLE = {"cost-complexity": ("pruning_step",), "reduced-error": ("folds", "alpha")}
+
 VIEW = View(
     name="prune",
     title="Pruning a tree",
@@ -19,4 +21,5 @@ VIEW = View(
     defaults={"depth": "full"},
     controls=("data", "criterion", "folds"),
     siblings=siblings,
+    idle=lambda result: IDLE[result.settings.method],
 )

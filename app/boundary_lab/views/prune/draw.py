@@ -56,7 +56,7 @@ def draw(result: Result) -> Picture:
         layout=Layout(
             ["plane diagram diagram", "plane curve leaves", "path path path"],
             "10.5fr 10fr 6.5fr",
-            "1fr minmax(0, 0.68fr) 2.9rem",
+            "1fr minmax(0, 0.68fr) 2.9em",
         ),
         blocks=[
             left,
@@ -64,7 +64,6 @@ def draw(result: Result) -> Picture:
             *_curves(result, track),
             Card("path", _working(result, frames, track)),
         ],
-        idle=() if track.tried is None else ("folds", "alpha"),
         sliders=[track.slider],
         toggles=[
             *([REGIONS, *plane.toggles] if has_plane else []),
@@ -130,7 +129,6 @@ def _curves(result: Result, track: Track) -> list[Plot]:
 
 def _working(result: Result, frames: TreeFrames, track: Track) -> Text:
     """The frame's own working, until the pointer asks for a node's rule."""
-    # A depth can come along from the tree view, and has no control here.
     depth = result.settings.depth
     limit = [f" Grown to depth {depth} only. ", button("Grow it in full", "link", depth="", pruning_step="")]
     working = [
@@ -167,7 +165,6 @@ def _notes(result: Result, track: Track) -> list[str]:
         notes.append(f"{percent(truth.noise)} of the labels are flipped: a floor under any tree's expected error.")
     if track.tried is not None and len(result.data.validation):
         notes.append("The validation rows do the pruning, so their error is optimistic.")
-        notes += ["Folds play no part in this method."] * bool(result.settings.folds)
     if track.slider.hint:
         notes.append(f"The slider offers {track.slider.hint} positions. The report lists them all.")
     return notes

@@ -2,7 +2,7 @@
 
 from boundary_lab.view import View
 from boundary_lab.views.regression.draw import draw, siblings
-from boundary_lab.views.regression.model import Settings, answer, compute, report
+from boundary_lab.views.regression.model import Settings, answer, compute, idle, report
 
 VIEW = View(
     name="regression",
@@ -15,6 +15,7 @@ VIEW = View(
     draw=draw,
     answer=answer,
     siblings=siblings,
+    idle=idle,
     data="wave",
     label="measurement",
     controls=("data", "label", "features"),

@@ -58,7 +58,6 @@ def draw(result: Result) -> Picture:
         working = inside("div", inside("div", parts.working), css="readout")
     sentence = _sentence(result, parts)
     described = [f"The predicted {data.label.name}, as a {'curve' if canvas.is_curve else 'surface'}. ", sentence]
-    unpruned = bool(result.settings.alpha) and not diagram
     return Picture(
         sentence=sentence,
         layout=_layout(is_tree=bool(diagram), is_curve=canvas.is_curve),
@@ -75,8 +74,7 @@ def draw(result: Result) -> Picture:
         legend=canvas.legend(),
         details=details,
         conventions=f"{parts.conventions} Error is the root mean square (RMSE).",
-        notes=[*canvas.plane.notes, *["α prunes the tree, and plays no part in this model."] * unpruned],
-        idle=() if diagram else ("alpha",),
+        notes=canvas.plane.notes,
     )
 
 
@@ -85,8 +83,8 @@ def _layout(*, is_tree: bool, is_curve: bool) -> Layout:
     foot = "plane" if is_curve else "scale"
     if is_tree:
         areas = ["plane diagram diagram", "plane curve working", f"{foot} curve working"]
-        return Layout(areas, "11fr 8fr 7.5fr", "1fr minmax(0, 0.38fr) 3.9rem")
-    return Layout(["plane curve", "plane working", f"{foot} working"], "1.15fr 1fr", "1fr auto 3.9rem")
+        return Layout(areas, "11fr 8fr 7.5fr", "1fr minmax(0, 0.38fr) 3.9em")
+    return Layout(["plane curve", "plane working", f"{foot} working"], "1.15fr 1fr", "1fr auto 3.9em")
 
 
 def _model_buttons(result: Result) -> Text:

@@ -18,6 +18,7 @@ from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.regression import NeighbourRegression
 from boundary_lab.settings.shared import FoldSettings, KnnSettings, NodeSettings, PointSettings, PruneSettings
+from boundary_lab.settings.text import own_names
 from boundary_lab.view import Report
 
 MOST_ROWS_ALL_WEIGHED = 1_000  # weighing every row for every row is quadratic
@@ -129,6 +130,14 @@ def _scores(data: Dataset, predict: Predict, fold_of: Ints | None, refit: Callab
     folds = cross_validate(train, fold_of, lambda fit, test: squares(refit(fit), test))
     wrong = squares(predict, train), squares(predict, validation)
     return Scores(len(train), len(validation), *wrong, folds, simplest_last=False, squared=True)
+
+
+def idle(result: Result) -> set[str]:
+    if result.name == "tree":
+        return own_names(KnnSettings)
+    # Under `auto`, `weights` chooses the model, so it keeps its control.
+    ignores_weights = result.name != "weighted" and result.settings.model != "auto"
+    return {"node", *own_names(PruneSettings), *(("weights", "bandwidth") if ignores_weights else ())}
 
 
 def report(result: Result) -> Report:

@@ -31,7 +31,7 @@ def step_parts(model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, ro
     behind: list[Layer] = (
         [] if canvas.is_curve else [canvas.surfaces("depth", heights.reshape(-1, *shape), outline=1.2)]
     )
-    in_front: list[Layer] = [canvas.curves("depth", plane.x.centres(shape[1]), heights)] if canvas.is_curve else []
+    in_front: list[Layer] = [canvas.curves("depth", plane.seen_x.centres(shape[1]), heights)] if canvas.is_curve else []
     in_front += [
         Boxes(
             *cells.sides,

@@ -1,5 +1,7 @@
 """The left side of the split view: the points with their cut, and gain against threshold beneath."""
 
+from typing import Any
+
 import numpy as np
 
 from boundary_lab.picture.dials import BEST, REGIONS, one_each, runs, while_on
@@ -22,8 +24,11 @@ def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -
     inside = np.isin(drawn, node.inside)
     layers: list[Layer] = [*_outside(node, plane), plane.marks(data.train[drawn[~inside]], alpha=0.22)]
     points = plane.marks(data.train[drawn[inside]])
+    # A new point can make another feature the best, which would swap the axes under the pen.
+    handles = plane.handles(feature=data.names[plane.across])
+    options: dict[str, Any] = {"handles": handles, "stacked_height": 280 if plane.up is not None else 150}
     if sweep is None:
-        return plane.plot([*layers, points], description, editable=True)
+        return plane.plot([*layers, points], description, **options)
     if sweep.found.branch is not None:
         value, span = runs(SLIDER, (sweep.found.branch == 0) & sweep.is_binary)
         edges = np.arange(len(data.features[sweep.feature].values or ()) - 1) + 0.5
@@ -71,13 +76,7 @@ def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -
             during=[each],
         ),
     ]
-    return plane.plot(
-        layers,
-        description,
-        editable=True,
-        scrub=Scrub(SLIDER, cut),
-        stacked_height=280 if plane.up is not None else 150,
-    )
+    return plane.plot(layers, description, scrub=Scrub(SLIDER, cut), **options)
 
 
 def counts_plot(node: Node, feature: int, sweep: Sweep | None, description: Text) -> Plot:
@@ -165,6 +164,7 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
         numbers=numbers,
         scrub=Scrub(SLIDER, x),
         stacked_height=160,
+        zooms="x" if plane.zooms else "",
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from boundary_lab.ml.arrays import Ints
-from boundary_lab.picture.dials import BEST, REGIONS
+from boundary_lab.picture.dials import BEST, REGIONS, Slider
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, gain_sum, html, if_on, inside, share_bar
 from boundary_lab.plots.plane import Plane
@@ -18,6 +18,7 @@ from boundary_lab.views.split.sweep import SLIDER, Sweep, question_settings, que
 
 MOST_FEATURE_BUTTONS = 4
 MOST_BRANCH_ROWS = 3
+LAYOUT = Layout(["plane gap gap", "gain sums ranking"], "11fr 9fr 5.5fr", "minmax(0, 1fr) minmax(min-content, 0.46fr)")
 
 
 def siblings(result: Result) -> list[Mapping[str, str]]:
@@ -34,24 +35,23 @@ def draw(result: Result) -> Picture:
     blocks: list[Plot | Card] = [
         cut_plot(node, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)
     ]
-    layout, toggles = Layout(["plane"], "1fr"), []
+    toggles = [BEST]
     if sweep:
         has_chord = data.n_classes == 2 and sweep.is_binary
         blocks += [
             features_plot(sweep) if sweep.is_category else gain_plot(sweep, plane),
             chord_plot(sweep) if has_chord else bars_plot(sweep),
             Card("sums", _sums(sweep)),
-            Card("ranking", [_ranking(node), _versus(result)]),
         ]
-        layout = Layout(
-            ["plane gap gap", "gain sums ranking"], "11fr 9fr 5.5fr", "minmax(0, 1fr) minmax(min-content, 0.46fr)"
-        )
         start = {name: values[0] for name, values in sweep.slider().settings.items() if name != "feature"}
         toggles = [
             replace(BEST, hiding_sets=start),
             *([REGIONS] if not sweep.is_category else []),
             *(toggle for toggle, _ in overlays(node.rules.criterion) if has_chord),
         ]
+    else:  # the plane keeps its place, since the next point drawn may bring a question
+        blocks += [Card(area, "") for area in ("gain", "gap", "sums")]
+    blocks.append(Card("ranking", [_ranking(node) if node.ranking else "", _versus(result)]))
     features = [
         button(data.features[f].shown, "chosen" * (f == result.feature), **_feature_change(data.names[f]))
         for f in _offered(result)
@@ -59,9 +59,9 @@ def draw(result: Result) -> Picture:
     best = _question_button("Best question", "primary", node, *node.ranking[0]) if node.ranking else ""
     return Picture(
         sentence=sentence,
-        layout=layout,
+        layout=LAYOUT,
         blocks=blocks,
-        sliders=[sweep.slider()] if sweep else [],
+        sliders=[sweep.slider() if sweep else Slider(SLIDER, ["no question"], 0, {})],
         toggles=toggles,
         actions=[inside("span", features, css="segments") if len(features) > 1 else "", best],
         legend=plane.legend(validation=False, mistakes=False, truth=False),

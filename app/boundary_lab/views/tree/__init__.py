@@ -2,7 +2,7 @@
 
 from boundary_lab.view import View
 from boundary_lab.views.tree.model import Settings
-from boundary_lab.views.tree.modes import answer, compute, draw, report
+from boundary_lab.views.tree.modes import answer, compute, draw, idle, report
 
 VIEW = View(
     name="tree",
@@ -14,6 +14,7 @@ VIEW = View(
     report=report,
     draw=draw,
     answer=answer,
+    idle=idle,
     data="rectangles",
     controls=("data", "criterion", "thresholds"),
 )

@@ -123,4 +123,4 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
         by_depth = tree.prediction.astype(np.uint8)[tree.leaves_along(rows, asks_from, len(fit.offered))]
         return np.asarray(by_depth[np.searchsorted(fit.offered, result.steps.depth)].reshape(-1, *shape))
 
-    return resamples.resampled_boundaries("depth", fit.data, settings.resamples, settings.seed, regions)
+    return resamples.resampled_boundaries("depth", plane, settings.resamples, settings.seed, regions)

@@ -1,5 +1,7 @@
 """The tree view either shows the greedy tree or, with `play`, lets a student grow their own."""
 
+from collections.abc import Sequence
+
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.picture.page import Picture
@@ -9,7 +11,7 @@ from boundary_lab.views.tree.draw import draw as draw_greedy
 from boundary_lab.views.tree.exercise import game
 from boundary_lab.views.tree.exercise.aiming import draw_aiming
 from boundary_lab.views.tree.exercise.game import Round
-from boundary_lab.views.tree.exercise.links import OFF
+from boundary_lab.views.tree.exercise.links import IDLE, OFF
 from boundary_lab.views.tree.exercise.verdict import draw_verdict
 
 Outcome = model.Result | Round
@@ -25,6 +27,10 @@ def report(outcome: Outcome) -> Report:
 
 def answer(outcome: Outcome, queries: Floats) -> list[Report]:
     return game.answer(outcome, queries) if isinstance(outcome, Round) else model.answer(outcome, queries)
+
+
+def idle(outcome: Outcome) -> Sequence[str]:
+    return IDLE if isinstance(outcome, Round) else ("picks",)
 
 
 def draw(outcome: Outcome) -> Picture:

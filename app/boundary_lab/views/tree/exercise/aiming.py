@@ -17,7 +17,7 @@ from boundary_lab.settings.shared import FULL
 from boundary_lab.views.tree.exercise.aim import SLIDER, Aim, aim_of
 from boundary_lab.views.tree.exercise.cut import aim_plot, sides_plot
 from boundary_lab.views.tree.exercise.game import Round
-from boundary_lab.views.tree.exercise.links import DONE, IDLE, START, TITLE, picks_code, question_code
+from boundary_lab.views.tree.exercise.links import DONE, START, TITLE, picks_code, question_code
 from boundary_lab.views.tree.exercise.words import conventions, cuts_table, leave_button, question_text, undo_button
 
 STILL = Pointer("still", 1, rest=(0,))  # a dial with one frame: the tree holds still while the cut moves
@@ -54,7 +54,7 @@ def draw_aiming(game: Round) -> Picture:
     ]
     return Picture(
         title=TITLE,
-        idle=IDLE,
+        needs_python=True,
         sentence=sentence,
         layout=LAYOUTS[plane.up is None, bool(game.cuts)],
         blocks=[*blocks, _diagram(game, frames, node)] if game.cuts else blocks,

@@ -11,7 +11,8 @@ from boundary_lab.settings.text import number, written
 
 START, DONE = "1", "done"
 TITLE = "You pick the split"
-IDLE = ("min_leaf", "min_split", "min_gain", "purity", "alpha", "folds", "resamples", "rank", "branches")
+STOPPING = ("min_leaf", "min_split", "min_gain", "purity")
+IDLE = (*STOPPING, "alpha", "folds", "resamples", "rank", "branches", "cuts", "point")
 OFF = (None, "", "0")
 
 

@@ -15,7 +15,7 @@ from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import tree_mistakes, tree_regions
 from boundary_lab.settings.shared import FULL
 from boundary_lab.views.tree.exercise.game import Entrant, Round
-from boundary_lab.views.tree.exercise.links import DONE, IDLE, START, TITLE
+from boundary_lab.views.tree.exercise.links import DONE, START, TITLE
 from boundary_lab.views.tree.exercise.words import conventions, cuts_table, leave_button, undo_button
 
 HEADLINES = {"you": "You beat greedy.", "greedy": "Greedy wins.", "draw": "A draw."}
@@ -31,7 +31,6 @@ def draw_verdict(game: Round) -> Picture:
     share = 0.45 if plane.up is None else 0.95
     return Picture(
         title=TITLE,
-        idle=IDLE,
         sentence=Pick("depth", [_sentence(game, limit) for limit in limits]),
         layout=Layout(["yours greedy", "yours_tree greedy_tree"], "1fr 1fr", f"minmax(0, {share}fr) 1fr"),
         blocks=[own_plane, own_tree, other_plane, other_tree],
