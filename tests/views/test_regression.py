@@ -12,14 +12,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from boundary_lab import Refusal, report
-from boundary_lab.api import gather
-from boundary_lab.engine.screens import message_for, screens_for
-from boundary_lab.engine.state import settle
+from boundary_lab.engine.screens import describe
 from boundary_lab.ml.validation import deal_folds
 from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.layers import Raster
 from boundary_lab.picture.text import figure
-from tests.support.pictures import parts_of, picture_of, text_at
+from tests.support.pictures import parts_of, picture_of, screens, text_at
 from tests.views.test_contract import awkward_tables, drawn
 
 every_model = pytest.mark.parametrize("model", ["mean", "weighted", "local", "tree"])
@@ -79,11 +77,10 @@ def test_a_category_gets_a_tree_and_neighbours_say_why_not():
         report("regression", "auto_mpg", features="origin", model="local")
 
 
-def test_an_uploaded_continuous_label_leads_here():
+def test_an_uploaded_continuous_label_is_offered_a_way_here():
     x = np.linspace(0, 1, 50)
-    _, own = gather("knn", {"x": x, "y": x**2}, None, {})
-    settled = settle({"view": "knn"}, {"data": "own-1"}, lambda _: own)
-    assert settled.sheets[settled.current].run.view.name == "regression"
+    picture = picture_of("knn", {"x": x, "y": x**2})
+    assert "Open it in Regression" in text_at(picture, picture.blocks[0].body)
 
 
 @pytest.mark.parametrize("name", awkward_tables())
@@ -95,9 +92,9 @@ def test_every_model_draws_awkward_tables(name):
 
 @pytest.mark.parametrize("settings", [{}, SURFACE])
 def test_all_four_models_arrive_in_one_small_message(settings):
-    sheets, current = screens_for(*gather("regression", None, None, settings))
-    assert [sheet.key["model"] for sheet in sheets] == ["mean", "weighted", "local", "tree"]
-    assert len(encode(message_for(sheets, current, live=True))) < 500_000
+    shown = screens("regression", **settings)
+    assert [screen.key["model"] for screen in shown] == ["mean", "weighted", "local", "tree"]
+    assert len(encode(describe(shown, live=True))) < 500_000
 
 
 def noisy_rows():

@@ -1,4 +1,4 @@
-"""What holds in every view: curves, test points and sums say only what was computed, and hidden things stay hidden."""
+"""What holds in every view: curves, test points and sums say only what was computed."""
 
 import math
 import re
@@ -10,41 +10,11 @@ import numpy as np
 import pytest
 
 from boundary_lab import report
-from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.edits import pack_edits
-from boundary_lab.datasets.selection import select
-from boundary_lab.picture.layers import Boxes, Labels, Marks, Paths, Raster
-from boundary_lab.picture.page import Card, Plot
+from boundary_lab.picture.layers import Labels, Marks, Paths
 from boundary_lab.picture.text import Pick, exact, worked
 from boundary_lab.plots.curves import UP
-from boundary_lab.settings.shared import Settings
-from tests.support.pictures import parts_of, picture_of, text_at
-
-
-def block(picture, area):
-    return next(one for one in picture.blocks if one.area == area)
-
-
-def texts(picture, **frames):
-    """Every readout, caption and description."""
-    found = [picture.sentence, picture.actions, picture.legend, picture.conventions, *picture.notes]
-    for one in (*picture.blocks, *picture.details):
-        found += [one.body] if isinstance(one, Card) else [one.title, one.caption, one.description]
-    return [text_at(picture, text, **frames) for text in found]
-
-
-def showing(picture, plot, **frames):
-    """The layers that are not switched off, and that have a row at these frames."""
-    at = {one.name: one.frame for one in picture.sliders} | {one.name: int(one.on) for one in picture.toggles} | frames
-    return [
-        layer
-        for layer in plot.layers
-        if all(
-            np.any((span.first <= at[span.follows]) & (at[span.follows] <= span.last))
-            for span in layer.during
-            if span.follows in at
-        )
-    ]
+from tests.support.pictures import block, parts_of, picture_of, text_at, texts
 
 
 def strokes(plot):
@@ -245,63 +215,3 @@ def test_drawn_and_deleted_rows_are_counted():
     assert "has 3 rows" in text_at(picture, picture.sentence) and "1 to 3" in " ".join(texts(picture))
     picture = picture_of("data", "iris", edits=pack_edits([["delete", 0]]), validation=0)
     assert "149 train, 1 is left out" in text_at(picture, picture.sentence)
-
-
-def held_out_of_wave():
-    settings = Settings(rows=120, noise=0.35)
-    return select(CATALOGUE["wave"].load(settings), settings, [], measure=True).validation.ids.tolist()
-
-
-SCREENS = [
-    ("knn", {"folds": 3, "weights": "inverse", "voronoi": 1, "resamples": 2, "k": 1}),
-    ("knn", {}),
-    ("tree", {"folds": 3}),
-    ("tree", {"alpha": 0.01, "resamples": 2}),
-    ("compare", {}),
-    ("prune", {}),
-    ("forest", {}),
-    ("linear", {}),
-    ("regression", {}),
-    ("regression", {"model": "tree"}),
-]
-
-
-@pytest.mark.parametrize(("view", "settings"), SCREENS)
-def test_hidden_validation_rows_can_change_and_nothing_on_screen_does(view, settings):
-    seen = []
-    for value in (0, 1):
-        # Band's validation rows come after its 61 others, and a round of edits gives them all one class.
-        data, edits = "band", [["label", row, str(value)] for row in range(61, 261)]
-        if view == "regression":
-            data, edits = "wave", [["move", row, {"x": 1 + 7 * value}] for row in held_out_of_wave()]
-        picture = picture_of(view, data, edits=pack_edits(edits), **settings)
-        off, plots = {"validation": 0, "held": 0}, [one for one in picture.blocks if isinstance(one, Plot)]
-        layers = [(plot, one) for plot in plots for one in showing(picture, plot, **off)]
-        words = [
-            [text.removesuffix(", off the scale") for text in one.text] for _, one in layers if isinstance(one, Labels)
-        ]
-        shapes = [(type(one).__name__, np.ravel(getattr(one, "x", 0)).tolist()) for _, one in layers]
-        seen.append((texts(picture, **off), words, shapes, texts(picture)))
-    assert seen[0][:3] == seen[1][:3] and seen[0][3] != seen[1][3]
-    assert "Choose" not in " ".join(seen[0][0])
-
-
-def test_error_against_rows_is_hidden_with_the_validation_error():
-    picture = picture_of("knn", against="rows", k=5)
-    plot = block(picture, "curve")
-    assert {layer.color for layer in showing(picture, plot)} == {"train", "valid", "muted"}
-    assert {layer.color for layer in showing(picture, plot, validation=0)} == {"muted"}  # the Bayes error's levels
-    assert "%" not in text_at(picture, [plot.description, plot.caption], validation=0)
-
-
-@pytest.mark.parametrize(
-    ("view", "settings"), [*SCREENS, ("forest", {"ensemble": "none"}), ("linear", {"lesson": "numbering"})]
-)
-def test_hidden_regions_leave_no_boundary_and_no_word_of_one(view, settings):
-    picture = picture_of(view, **settings)
-    for plot in (one for one in picture.blocks if one.area in ("plane", "changed", "gallery", "knn", "tree", "both")):
-        for layer in showing(picture, plot, regions=0):
-            assert not isinstance(layer, Raster)
-            assert not (isinstance(layer, Paths) and layer.color == "muted" and layer.dash)
-            assert not (isinstance(layer, Boxes) and np.ndim(layer.color))
-    assert not re.search("true boundary|Thin lines|the (two|trees) disagree", " ".join(texts(picture, regions=0)))

@@ -6,7 +6,7 @@ import pytest
 from boundary_lab import Refusal, report
 from boundary_lab.engine.registry import VIEWS
 from boundary_lab.picture.layers import Hotspots, Marks, Paths, Raster
-from tests.support.pictures import picture_of, plot_of
+from tests.support.pictures import block, picture_of
 
 ZOOM = "4,0.4,0.95"
 WINDOW = (0.275, 0.525, 0.75, 1.0)  # shifted down, to lie inside the plane
@@ -31,7 +31,7 @@ def middle(axis, start, end, cell, cells):
 )
 def test_the_regions_in_a_window_are_the_models_predictions(view, data, settings, area):
     whole, picture = (picture_of(view, data, **settings, zoom=zoom) for zoom in ("", "3,0.4,0.6"))
-    plot, before = plot_of(picture, area), plot_of(whole, area)
+    plot, before = block(picture, area), block(whole, area)
     assert (plot.x, plot.y, plot.zooms) == (before.x, before.y, "xy")
     assert plot.covered == pytest.approx([0.4 - 1 / 6, 0.4 + 1 / 6, 0.6 - 1 / 6, 0.6 + 1 / 6])
     image = layers_of(plot, Raster)[0].cells[picture.sliders[0].frame]
@@ -46,7 +46,7 @@ def test_the_regions_in_a_window_are_the_models_predictions(view, data, settings
 
 
 def test_the_probes_lattice_and_the_drawn_rows_fill_the_window():
-    plot = plot_of(picture_of("knn", "band", rows=5000, zoom=ZOOM))
+    plot = block(picture_of("knn", "band", rows=5000, zoom=ZOOM))
     spots = layers_of(plot, Hotspots)[0]
     ends = [*plot.x.share([spots.x0.min(), spots.x1.max()]), *plot.y.share([spots.y0.min(), spots.y1.max()])]
     assert ends == pytest.approx(WINDOW)
@@ -56,7 +56,7 @@ def test_the_probes_lattice_and_the_drawn_rows_fill_the_window():
 
 @pytest.mark.parametrize("model", ["mean", "tree"])
 def test_a_curve_over_one_feature_zooms_across_only(model):
-    plot = plot_of(picture_of("regression", model=model, zoom=ZOOM))
+    plot = block(picture_of("regression", model=model, zoom=ZOOM))
     assert (plot.zooms, plot.covered) == ("x", pytest.approx([*WINDOW[:2], 0, 1]))
     across = plot.x.share(layers_of(plot, Paths)[0].x)
     assert [across.min(), across.max()] == pytest.approx(WINDOW[:2], abs=0.001)
@@ -64,9 +64,9 @@ def test_a_curve_over_one_feature_zooms_across_only(model):
 
 def test_only_what_shares_the_planes_axes_zooms():
     split = picture_of("split", zoom=ZOOM)
-    assert [plot_of(split, area).zooms for area in ("plane", "gain", "gap")] == ["xy", "x", ""]
-    assert plot_of(picture_of("tree", "penguins", features="island,body_mass_g", zoom=ZOOM)).zooms == ""
-    close, far = (plot_of(picture_of("forest", trees=5, zoom=zoom), "gallery") for zoom in (ZOOM, ""))
+    assert [block(split, area).zooms for area in ("plane", "gain", "gap")] == ["xy", "x", ""]
+    assert block(picture_of("tree", "penguins", features="island,body_mass_g", zoom=ZOOM)).zooms == ""
+    close, far = (block(picture_of("forest", trees=5, zoom=zoom), "gallery") for zoom in (ZOOM, ""))
     assert np.array_equal(close.layers[0].cells, far.layers[0].cells)
 
 

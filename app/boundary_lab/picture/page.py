@@ -78,6 +78,7 @@ class Plot:
     layers: Sequence[Layer]
     description: Text  # for screen readers. It follows the slider
     numbers: Numbers
+    concealed: Mapping[str, str] = field(default_factory=dict)  # columns of `numbers`, each with a toggle that hides it
     title: Text = ""
     caption: Text = ""
     aspect: float | None = None  # width over height of the frame, where that matters

@@ -122,7 +122,8 @@ def curve_plot(
     layers = [*(layer for layer in behind if not isinstance(layer, Labels)), *lines, *marks]
     layers += [layer for layer in behind if isinstance(layer, Labels)]
     options: dict[str, Any] = {"area": "curve", "description": description, "scrub": Scrub(slider, now_x)} | more
-    return Plot(x=x_axis, y=y_axis, layers=layers, numbers=numbers, **options)
+    concealed = {curve.name: str(span.follows) for curve in curves for span in curve.during}
+    return Plot(x=x_axis, y=y_axis, layers=layers, numbers=numbers, concealed=concealed, **options)
 
 
 def _trace(curve: Curve, x: Floats, joined: Bools, x_axis: Axis, y_axis: Axis, *, steps: bool) -> list[Layer]:

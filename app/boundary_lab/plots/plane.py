@@ -118,7 +118,9 @@ class Plane:
 
     def test_point_at(self, row: Floats | None) -> list[Layer]:
         """The mark for a test point, given as one whole row, if there is one."""
-        return [] if row is None else test_point(row[:, 0], np.array([0.5]) if self.up is None else row[:, 1])
+        if row is None:
+            return []
+        return test_point(row[:, self.across], np.array([0.5]) if self.up is None else row[:, self.up])
 
     def points(self, scale: float = 1.0) -> list[Layer]:
         """Validation points hollow, and training points solid on top."""

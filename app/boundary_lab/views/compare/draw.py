@@ -6,7 +6,6 @@ from typing import get_args
 
 import numpy as np
 
-from boundary_lab.evaluation.points import probe_row
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Pointer, Slider, runs, while_on
@@ -37,7 +36,7 @@ def draw(result: Result) -> Picture:
     knn, tree, data = result.knn, result.tree, result.knn.data
     plane, depths = _plane(result), [str(depth) for depth in range(tree.deepest + 1)]
     frames = tree_frames.TreeFrames.growing(tree.tree, data, "depth", len(depths), tree.asks_from)
-    test = knn_probe.probe(knn, plane, probe_row(data, result.settings.point, np.array(result.point))[0, :2].tolist())
+    test = knn_probe.probe(knn, plane, result.spot[0, :2].tolist())
     # The tree's pointer follows the test point, so that one spot is explained by both models.
     leaves = frames.leaves_of(test.spots)
     leaf = Pointer(

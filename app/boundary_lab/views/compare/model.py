@@ -1,6 +1,7 @@
 """What the compare view computes and reports."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 from param import Field
@@ -8,20 +9,26 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.evaluation.knn import KnnFit, fit_knn
 from boundary_lab.evaluation.nodes import report_walks
+from boundary_lab.evaluation.points import probe_row
 from boundary_lab.evaluation.tree import TreeFit, fit_tree
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.cancellation import checked
+from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import KnnSettings, PointSettings, TreeSettings
 from boundary_lab.view import Report
 from boundary_lab.views.compare.warp import Kind, Warp
 
 
 class Settings(KnnSettings, TreeSettings, PointSettings):
-    warp: Kind = Field(default="none", label="", doc="Stretch one feature, or take its logarithm, before both models.")
-    warp_feature: str | None = Field(
+    warp: Annotated[Kind, ONE_VIEW] = Field(
+        default="none", label="", doc="Stretch one feature, or take its logarithm, before both models."
+    )
+    warp_feature: Annotated[str | None, PLACE_IN_ONE_VIEW] = Field(
         default=None, label="Feature to stretch", doc="The feature that `warp` changes. Default: the first."
     )
-    stretch: float = Field(default=10.0, bounds=(0.001, 1000), label="Stretch by", doc="The factor of `warp=stretch`.")
+    stretch: Annotated[float, ONE_VIEW] = Field(
+        default=10.0, bounds=(0.001, 1000), label="Stretch by", doc="The factor of `warp=stretch`."
+    )
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Result:
     knn_right: Ints  # among those
     tree_right: Ints
     change: Change | None
-    point: list[float]  # the test point, on the plane as it is drawn
+    spot: Floats  # the test point as one whole row, in the units of the plane as it is drawn
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
@@ -54,7 +61,7 @@ def compute(settings: Settings, data: Dataset) -> Result:
     warp = Warp.of(data, settings.warp, feature, settings.stretch)
     knn, tree = fit_knn(plain, settings), fit_tree(plain, settings)
     # Chosen before the warp, so that the same point is explained before and after.
-    point = settings.point or warp.rows(_telling_row(knn, tree))[0, :2].tolist()
+    telling = warp.rows(_telling_row(knn, tree))[0]
     change = None
     if settings.warp != "none":
         warped, before = warp.dataset(plain), (knn, tree)
@@ -71,7 +78,8 @@ def compute(settings: Settings, data: Dataset) -> Result:
     knn_right = np.array([differing(answers == judged.y, answers) for answers in checked(by_knn)])
     # Where they agree, they are right or wrong together.
     tree_right = knn_right + (by_knn != judged.y).sum(axis=1)[:, None] - differing(slice(None), judged.y)
-    return Result(settings, plain, warp, knn, tree, judged, disagree, knn_right, tree_right, change, point)
+    spot = probe_row(knn.data, settings.point, telling)
+    return Result(settings, plain, warp, knn, tree, judged, disagree, knn_right, tree_right, change, spot)
 
 
 def tree_answers(fit: TreeFit, x: Floats, depths: Ints | None = None) -> Ints:
@@ -124,8 +132,6 @@ def report(result: Result) -> Report:
     now = knn.frame, tree.depth
     by_k = knn.scores.curve(k=knn.ks)
     by_depth = tree.scores.curve(depth=range(tree.deepest + 1), leaves=tree.leaves, questions=tree.leaves - 1)
-    spot = data.pinned(result.point)
-    assert spot is not None
     numbers: Report = {
         "settings": {"k": knn.k, "warp_feature": data.names[result.warp.feature]},
         "knn": by_k[knn.frame] | {"rows_stored": len(data.train), "curve": by_k},
@@ -138,7 +144,7 @@ def report(result: Result) -> Report:
             "tree_right": result.tree_right[now],
             "by_k_and_depth": result.disagree,
         },
-        "test_point": {"at": spot[0], **_explain(result, spot)[0]},
+        "test_point": {"at": result.spot[0], **_explain(result, result.spot)[0]},
         "warp": None,
     }
     if change:

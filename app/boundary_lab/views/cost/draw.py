@@ -11,6 +11,7 @@ from boundary_lab.picture.text import Pick, Text, button, count, figure, html, i
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
 from boundary_lab.plots.knn_plane import SCALES
 from boundary_lab.plots.plane import Plane, pin_hint
+from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.views.cost.model import Result, Trial
 from boundary_lab.views.cost.search import MOST_CELLS, MOST_POINTS, search_layers
 
@@ -51,7 +52,7 @@ def draw(result: Result) -> Picture:
             inside("span", f"Strong colour: the points that the k-d tree measured. {shaded}"),
             pin_hint(result.query, pinned=bool(settings.point)),
         ],
-        conventions=_conventions(result),
+        conventions=_conventions(result) + f" {tree_conventions(settings.tree_rules(), result.data)}" * (name == "n"),
         notes=_notes(result),
     )
 

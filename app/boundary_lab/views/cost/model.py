@@ -1,7 +1,7 @@
 """What the cost view computes and reports. Every count comes from a search that was run."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -17,6 +17,7 @@ from boundary_lab.ml.distance import Metric
 from boundary_lab.ml.fast.growing import Examples, grow_many
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.kdtree import Found, KdTree, brute_force
+from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import MOST_ROWS, DistanceSettings, GrowthSettings, PointSettings
 from boundary_lab.view import Report
 
@@ -27,14 +28,16 @@ ROWS_FOR_DS = 1_000
 
 
 class Settings(DistanceSettings, GrowthSettings, PointSettings):
-    n: int | None = Field(
+    n: Annotated[int | None, PLACE_IN_ONE_VIEW] = Field(
         default=None,
         bounds=(1, MOST_ROWS),
         label="Exact n",
         doc=f"The training rows to search. Default: {USUAL_N}, or all if there are fewer.",
     )
-    grow: Literal["n", "d"] = Field(default="n", label="", doc="Whether the slider adds rows or noise features.")
-    search_d: int | None = Field(
+    grow: Annotated[Literal["n", "d"], ONE_VIEW] = Field(
+        default="n", label="", doc="Whether the slider adds rows or noise features."
+    )
+    search_d: Annotated[int | None, ONE_VIEW] = Field(
         default=None, bounds=(1, 100), label="", doc=f"With `grow=d`, the number of dimensions. Default: {USUAL_D}."
     )
 

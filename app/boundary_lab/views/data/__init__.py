@@ -1,5 +1,6 @@
 """Your own data: how a table was read, and which of its columns make a good picture."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,10 @@ UPLOAD = """<div class="drop" data-needs-python>
 It stays in this tab and in the server's memory.</p>
 <div class="buttons"><label class="button primary">Choose a file<input type="file" data-upload></label>
 <textarea data-paste rows="1" placeholder="Paste cells here" aria-label="Paste cells from a spreadsheet"></textarea>
-{}</div></div>"""
+<button type="button" data-use-pasted>Use these cells</button>
+<button type="button" data-draw data-set="{}">Draw your own</button></div></div>"""
+DRAW = json.dumps({"view": "knn", "data": "blank"})
+AUTHOR = "for-the-author"  # the class of what a saved picture leaves out
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ def report(result: Result) -> Report:
 
 def draw(result: Result) -> Picture:
     data = result.data
-    upload = html(UPLOAD, f"{MOST_ROWS:,}", MOST_COLUMNS, MOST_BYTES >> 20, button("Draw your own", data="blank"))
+    upload = html(UPLOAD, f"{MOST_ROWS:,}", MOST_COLUMNS, MOST_BYTES >> 20, DRAW)
     blocks: list[Plot | Card] = [Card("upload", upload), Card("columns", [_notes(data), _columns(data)])]
     layout, legend = Layout(["upload", "columns"], "1fr", "auto 1fr"), []
     if (
@@ -99,7 +103,8 @@ def _sentence(result: Result) -> Text:
 
 
 def _notes(data: Dataset) -> Text:
-    return inside("ul", [inside("li", note) for note in data.notes], css="notes") if data.notes else ""
+    items = [inside("li", note, css=AUTHOR * (note in data.reading_notes)) for note in data.notes]
+    return inside("ul", items, css="notes") if items else ""
 
 
 def _columns(data: Dataset) -> Text:
@@ -120,7 +125,8 @@ def _columns(data: Dataset) -> Text:
             ends += drawn.x[:, data.names.index(column.name)].tolist() if column.name in data.names else []
             values = f"{figure(min(ends), 4)} to {figure(max(ends), 4)}" if ends else ""
         cells = column.name, about["kind"], values, about["missing"] or "", role
-        rows.append(html('<tr><th scope="row">{}</th><td>{}</td><td>{}</td><td>{}</td><td><b>{}</b></td></tr>', *cells))
+        row = html('<th scope="row">{}</th><td>{}</td><td>{}</td><td>{}</td><td><b>{}</b></td>', *cells)
+        rows.append(inside("tr", row, css=AUTHOR * (role not in ("label", "feature"))))
     heads = [html('<th scope="col">{}</th>', head) for head in ("Column", "Kind", "Values", "Gaps", "Role")]
     return inside("table", inside("thead", inside("tr", heads)), inside("tbody", rows), css="columns")
 

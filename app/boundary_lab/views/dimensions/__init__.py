@@ -7,8 +7,8 @@ from boundary_lab.views.dimensions.draw import draw, siblings
 from boundary_lab.views.dimensions.model import compute, report
 from boundary_lab.views.dimensions.sample import Settings
 
-MODELS = ("k", "point", *own_names(TreeSettings))
-IDLE = {"distances": (*MODELS, "r"), "sheet": (*MODELS, "r"), "cube": (*MODELS, "data", "scale"), "noise": ("r",)}
+OF_NOISE = ("k", "point", "axis_names", "class_names", *own_names(TreeSettings))
+IDLE = {"distances": (*OF_NOISE, "r"), "sheet": (*OF_NOISE, "r"), "cube": (*OF_NOISE, "data", "scale"), "noise": ("r",)}
 
 VIEW = View(
     name="dimensions",

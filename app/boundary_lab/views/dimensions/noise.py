@@ -11,6 +11,7 @@ from boundary_lab.picture.page import Card, Layout, Picture
 from boundary_lab.picture.text import Pick, Text, class_name, count, html, inside, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.plane import Plane, key, pin_hint, test_point
+from boundary_lab.plots.questions import tree_conventions
 from boundary_lab.settings.shared import FULL
 from boundary_lab.views.dimensions.model import Noise, Result
 from boundary_lab.views.dimensions.words import conventions, features_at, sheet_at
@@ -39,6 +40,7 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
     tested = f"Tested on {count(len(sample.test), f'{sample.tests_are} point')}. Dotted: "
     caption = [tested, Pick("d", [sheet_at(d, sample.real) for d in ds.tolist()])]
     behind = level(x, bayes, f"Bayes error {percent(bayes)}") if bayes else []
+    tree_rules = tree_conventions(settings.tree_rules(), data)
     pin = pin_hint(noise.spot, pinned=bool(settings.point))
     tally = _tally(result, noise)
     layers = [*plane.truth, *_neighbours(plane, sample.train, noise)]
@@ -51,7 +53,7 @@ def draw_noise(result: Result, noise: Noise) -> Picture:
             curve_plot("d", x, y, ds, curves, joined=close(ds, TREND), behind=behind, caption=caption),
         ],
         legend=[plane.legend(mistakes=False), key("line", "to a neighbour"), pin],
-        conventions=f"{conventions(result)} k = {noise.k:,}, and the tree {depth}.",
+        conventions=f"{conventions(result)} k = {noise.k:,}, and the tree {depth}. {tree_rules}",
         notes=sample.notes,
     )
 

@@ -1,7 +1,7 @@
 """The dimensions view's settings, and the rows that it measures."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from param import Field
@@ -12,6 +12,7 @@ from boundary_lab.evaluation.scores import fresh_rows
 from boundary_lab.ml.arrays import Floats, random_stream
 from boundary_lab.ml.curse import with_noise
 from boundary_lab.ml.distance import Metric
+from boundary_lab.settings.scopes import ONE_VIEW
 from boundary_lab.settings.shared import DistanceSettings, PointSettings, TreeSettings
 
 MOST_D = 1_000
@@ -19,13 +20,13 @@ MOST_TRAIN, MOST_TESTS = 1_000, 600
 
 
 class Settings(DistanceSettings, TreeSettings, PointSettings):
-    d: int | None = Field(
+    d: Annotated[int | None, ONE_VIEW] = Field(
         default=None, bounds=(1, MOST_D), label="Exact d", doc="The number of dimensions. Default: 10."
     )
-    effect: Literal["distances", "cube", "noise", "sheet"] = Field(
+    effect: Annotated[Literal["distances", "cube", "noise", "sheet"], ONE_VIEW] = Field(
         default="distances", label="", doc="Which effect of many dimensions to show."
     )
-    r: float = Field(
+    r: Annotated[float, ONE_VIEW] = Field(
         default=0.01, bounds=(1e-6, 1), label="Share r", doc="The share of the data that the small cube holds."
     )
 

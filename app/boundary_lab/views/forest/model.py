@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -16,6 +16,7 @@ from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.fast.growing import grow, grow_many
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.forest import Ballot, grow_forest, vote
+from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import TreeSettings
 from boundary_lab.view import Report
 
@@ -27,21 +28,21 @@ SAMPLES, FEWEST_SAMPLES, SHARE_LEFT_OUT = 12, 3, 0.05
 
 
 class Settings(TreeSettings):
-    ensemble: Literal["bagging", "random-forest", "none"] = Field(
+    ensemble: Annotated[Literal["bagging", "random-forest", "none"], ONE_VIEW] = Field(
         default="bagging",
         label="",
         doc="In a random forest each question may use only some features. `none` shows how unstable one tree is.",
     )
-    trees: int | None = Field(
+    trees: Annotated[int | None, ONE_VIEW] = Field(
         default=None, bounds=(1, MOST_TREES), label="Exact trees", doc=f"How many trees vote. Default: {OPENS_ON}."
     )
-    max_features: int | None = Field(
+    max_features: Annotated[int | None, PLACE_IN_ONE_VIEW] = Field(
         default=None,
         bounds=(1, None),
         label="Random features",
         doc="How many features each node of a random forest draws. Default: the square root of their number.",
     )
-    changed_sample: int | None = Field(
+    changed_sample: Annotated[int | None, PLACE_IN_ONE_VIEW] = Field(
         default=None,
         bounds=(1, SAMPLES),
         label="",

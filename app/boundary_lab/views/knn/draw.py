@@ -177,6 +177,5 @@ def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
         numbers[f"k = {fit.ks[frame]}"] = ["" if np.isnan(value) else percent(value) for value in error[:, frame]]
     last: Text = [f"With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ", Pick("k", ends)]
     description: Text = ["Error against training rows. ", if_on(VALIDATION, last)]
-    return Plot(
-        area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers, caption=[about_others, caption]
-    )
+    plot = Plot(area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers)
+    return replace(plot, caption=[about_others, caption], concealed=dict.fromkeys([*numbers][1:], VALIDATION.name))

@@ -1,7 +1,7 @@
 """What the knn view computes and reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -12,6 +12,7 @@ from boundary_lab.evaluation.knn import K_CAP, KnnFit, fit_knn
 from boundary_lab.evaluation.scores import Scores, fresh_rows
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.fast.knn import Knn
+from boundary_lab.settings.scopes import ONE_VIEW
 from boundary_lab.settings.shared import FoldSettings, KnnSettings, PointSettings, ResampleSettings
 from boundary_lab.view import Report
 
@@ -20,8 +21,10 @@ TEST_ROWS = 4_000  # for each size, shared out among its training samples
 
 
 class Settings(KnnSettings, FoldSettings, ResampleSettings, PointSettings):
-    voronoi: bool = Field(default=False, label="Voronoi cells at k = 1", doc="Outline each point's own cell.")
-    against: Literal["k", "rows"] = Field(
+    voronoi: Annotated[bool, ONE_VIEW] = Field(
+        default=False, label="Voronoi cells at k = 1", doc="Outline each point's own cell."
+    )
+    against: Annotated[Literal["k", "rows"], ONE_VIEW] = Field(
         default="k", label="Error against", doc="`rows` plots error against the amount of generated data."
     )
 

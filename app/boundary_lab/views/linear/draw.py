@@ -9,7 +9,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.distance import Metric
-from boundary_lab.picture.dials import REGIONS, one_each, while_on
+from boundary_lab.picture.dials import REGIONS, Span, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis
 from boundary_lab.picture.text import Text, button, figure, inside, prints_exactly
@@ -53,12 +53,13 @@ def halves(problem: Problem, plane: Plane, slider: str, lines: Floats) -> list[L
     return layers
 
 
-def strokes(plane: Plane, lines: Floats, **style: Any) -> Paths:
+def strokes(plane: Plane, lines: Floats, during: Sequence[Span] = (), **style: Any) -> Paths:
+    """A line is the boundary, so it hides with the regions."""
     middle, along, _ = frame_of(plane, lines)
-    return Paths.segments(*(middle - along).T, *(middle + along).T, **style)
+    return Paths.segments(*(middle - along).T, *(middle + along).T, during=[*during, while_on(REGIONS)], **style)
 
 
-def line_names(plane: Plane, lines: Floats, name: str, end: int, **style: Any) -> Labels:
+def line_names(plane: Plane, lines: Floats, name: str, end: int, during: Sequence[Span] = (), **style: Any) -> Labels:
     """A name on each line, near the edge of the plane: at its upper end if `end` is 1, and its lower if −1."""
     middle, along, _ = frame_of(plane, lines)
     along = along * np.where(along[:, 1:] < 0, -end, end)
@@ -67,7 +68,8 @@ def line_names(plane: Plane, lines: Floats, name: str, end: int, **style: Any) -
     steps = np.divide(edge - middle, along, out=np.full(along.shape, np.inf), where=along != 0).min(axis=1)
     spots = middle + steps[:, None] * along
     seen = ((low <= spots) & (spots <= high)).all(axis=1)
-    return Labels(spots[:, 0], spots[:, 1], [name * bool(on) for on in seen], bold=True, flip=False, **style)
+    names, during = [name * bool(on) for on in seen], [*during, while_on(REGIONS)]
+    return Labels(spots[:, 0], spots[:, 1], names, bold=True, flip=False, during=during, **style)
 
 
 def frame_of(plane: Plane, lines: Floats) -> tuple[Floats, Floats, Floats]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from param import Field
@@ -15,6 +15,7 @@ from boundary_lab.ml import linear
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.linear import SignZero
 from boundary_lab.settings import shared
+from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.text import parameters, written
 from boundary_lab.view import Report
 
@@ -25,28 +26,36 @@ NEAREST, FARTHEST = 1, 9
 
 
 class Settings(shared.Settings):
-    lesson: Lesson = Field(
+    lesson: Annotated[Lesson, ONE_VIEW] = Field(
         default="turn", label="", doc="Turn w, slide five `far` points outward, or change the classes' `numbering`."
     )
-    angle: float = Field(
+    angle: Annotated[float, ONE_VIEW] = Field(
         default=100.0,
         bounds=(0, 360),
         label="",
         doc="The direction of w, in degrees anticlockwise from the first axis.",
     )
-    w: list[float] | None = Field(default=None, label="Exact w", doc="Two weights, as `2,-1`. They override `angle`.")
-    intercept: bool = Field(default=False, label="Intercept", doc="Let the line leave the origin: sign(wᵀx + b).")
-    sign_zero: SignZero = Field(default="negative", label="sign(0)", doc="The side that a point on the line is given.")
-    positive: str | None = Field(
+    w: Annotated[list[float] | None, PLACE_IN_ONE_VIEW] = Field(
+        default=None, label="Exact w", doc="Two weights, as `2,-1`. They override `angle`."
+    )
+    intercept: Annotated[bool, ONE_VIEW] = Field(
+        default=False, label="Intercept", doc="Let the line leave the origin: sign(wᵀx + b)."
+    )
+    sign_zero: Annotated[SignZero, ONE_VIEW] = Field(
+        default="negative", label="sign(0)", doc="The side that a point on the line is given."
+    )
+    positive: Annotated[str | None, PLACE_IN_ONE_VIEW] = Field(
         default=None, label="Class of +1", doc="The class labelled +1. All others are −1. Default: the last."
     )
-    far: float = Field(
+    far: Annotated[float, ONE_VIEW] = Field(
         default=8.0,
         bounds=(NEAREST, FARTHEST),
         label="",
         doc="How far out the five points are, in standard deviations.",
     )
-    numbering: int = Field(default=2, bounds=(1, 6), label="", doc="Which of the six ways to number three classes.")
+    numbering: Annotated[int, ONE_VIEW] = Field(
+        default=2, bounds=(1, 6), label="", doc="Which of the six ways to number three classes."
+    )
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -22,17 +22,18 @@ from boundary_lab.ml.pruning import (
     reduced_error_path,
     survives,
 )
+from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import FoldSettings, NodeSettings, PointSettings, PruneSettings
 from boundary_lab.view import Report
 
 
 class Settings(PruneSettings, FoldSettings, PointSettings, NodeSettings):
-    method: Literal["cost-complexity", "reduced-error"] = Field(
+    method: Annotated[Literal["cost-complexity", "reduced-error"], ONE_VIEW] = Field(
         default="cost-complexity",
         label="",
         doc="Prune by a price `alpha` on each leaf, or node by node on the validation rows.",
     )
-    pruning_step: int = Field(
+    pruning_step: Annotated[int, PLACE_IN_ONE_VIEW] = Field(
         default=0, bounds=(0, None), label="", doc="How many nodes reduced-error pruning has tried."
     )
 

@@ -141,15 +141,16 @@ def _subjects(leaves: Sequence[int]) -> list[str]:
 
 
 def _trial_sentence(trials: Trials, step: int, words: Wording) -> Text:
-    question = f"“{words.question(int(trials.node[step]))}”"
+    question, fate = f"“{words.question(int(trials.node[step]))}”", "pruned" if trials.pruned[step] else "kept"
     outcome = html(
         'Try <b>{}</b> as a leaf: <b class="valid">{}</b> before, <b class="valid">{}</b> after. It is <b>{}</b>.',
         question,
         count(int(trials.before[step]), "validation mistake"),
         f"{trials.as_leaf[step]:,}",
-        "pruned" if trials.pruned[step] else "kept",
+        fate,
     )
-    return if_on(VALIDATION, outcome, html("Try <b>{}</b> as a leaf. What happens on new points?", question))
+    # The tree shows the outcome, so only the counts behind it can be hidden.
+    return if_on(VALIDATION, outcome, html("Try <b>{}</b> as a leaf. It is <b>{}</b>. Why?", question, fate))
 
 
 def _trial_place(node: int, words: Wording) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
 from markupsafe import escape
 from numpy.random import RandomState
@@ -11,6 +12,7 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import random_stream
 from boundary_lab.settings import shared
+from boundary_lab.settings.scopes import ONE_VIEW
 from boundary_lab.view import Report
 from boundary_lab.views.quiz import impurity, line, neighbours, overfitting, trees
 from boundary_lab.views.quiz.question import Question
@@ -32,7 +34,9 @@ MAKERS: dict[str, Maker] = {
 
 
 class Settings(shared.Settings):
-    question: int = Field(default=1, bounds=(1, len(MAKERS)), label="", doc="The quiz question on screen.")
+    question: Annotated[int, ONE_VIEW] = Field(
+        default=1, bounds=(1, len(MAKERS)), label="", doc="The quiz question on screen."
+    )
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -17,6 +17,7 @@ from boundary_lab.evaluation.tree import first_depths, grow_on
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.regression import NeighbourRegression
+from boundary_lab.settings.scopes import ONE_VIEW
 from boundary_lab.settings.shared import FoldSettings, KnnSettings, NodeSettings, PointSettings, PruneSettings
 from boundary_lab.settings.text import own_names
 from boundary_lab.view import Report
@@ -28,7 +29,7 @@ Predict = Callable[[Floats], Floats]  # from rows to (positions of the slider, r
 
 
 class Settings(KnnSettings, PruneSettings, FoldSettings, PointSettings, NodeSettings):
-    model: Literal["auto", "mean", "weighted", "local", "tree"] = Field(
+    model: Annotated[Literal["auto", "mean", "weighted", "local", "tree"], ONE_VIEW] = Field(
         default="auto",
         label="",
         doc="The neighbours' mean, their weighted mean (1/d unless `weights` is `gaussian`), a locally weighted line, "

@@ -11,24 +11,24 @@ from boundary_lab.picture.text import Pick, Text
 from boundary_lab.plots.counts import count_bars
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.tree_plane import cells_of
-from boundary_lab.views.split.model import Node
+from boundary_lab.views.split.model import Node, Result
 from boundary_lab.views.split.sweep import SLIDER, Sweep
 
 MOST_BARS = 8
 HIDDEN = Axis(0, 1, kind="hidden")
 
 
-def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -> Plot:
-    data = node.data
+def cut_plot(result: Result, plane: Plane, sweep: Sweep | None, description: Text) -> Plot:
+    node, data = result.node, result.node.data
     drawn = plane.train_drawn
     inside = np.isin(drawn, node.inside)
     layers: list[Layer] = [*_outside(node, plane), plane.marks(data.train[drawn[~inside]], alpha=0.22)]
-    points = plane.marks(data.train[drawn[inside]])
+    points = [plane.marks(data.train[drawn[inside]]), *plane.test_point_at(result.point)]
     # A new point can make another feature the best, which would swap the axes under the pen.
     handles = plane.handles(feature=data.names[plane.across])
     options: dict[str, Any] = {"handles": handles, "stacked_height": 280 if plane.up is not None else 150}
     if sweep is None:
-        return plane.plot([*layers, points], description, **options)
+        return plane.plot([*layers, *points], description, **options)
     if sweep.found.branch is not None:
         value, span = runs(SLIDER, (sweep.found.branch == 0) & sweep.is_binary)
         edges = np.arange(len(data.features[sweep.feature].values or ()) - 1) + 0.5
@@ -39,7 +39,7 @@ def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -
             Paths.segments(edges, plane.y.low, edges, plane.y.high, color="muted", width=1),
             Labels(value, plane.y.high, ["yes"] * len(value), dy=11, bold=True, during=[span]),
         ]
-        return plane.plot([*layers, points], description)
+        return plane.plot([*layers, *points], description)
     cut, each = np.clip(sweep.found.threshold, plane.x.low, plane.x.high), one_each(SLIDER, len(sweep))
     low, high = (
         side[node.number] for side in node.tree.boxes(-2 if plane.up is None else plane.up, plane.y.low, plane.y.high)
@@ -51,7 +51,7 @@ def cut_plot(node: Node, plane: Plane, sweep: Sweep | None, description: Text) -
         layers.append(
             Boxes(start, end, low, high, color=largest[side], fill=tint, width=0, during=[each, while_on(REGIONS)])
         )
-    layers += [points, Paths.segments(cut, low, cut, high, width=3, during=[each])]
+    layers += [*points, Paths.segments(cut, low, cut, high, width=3, during=[each])]
     layers += [
         Labels(
             cut,
@@ -163,6 +163,7 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
         description=description,
         numbers=numbers,
         scrub=Scrub(SLIDER, x),
+        concealed={"gain": BEST.name},
         stacked_height=160,
         zooms="x" if plane.zooms else "",
     )
@@ -196,9 +197,13 @@ def features_plot(sweep: Sweep) -> Plot:
         ),
     ]
     names = [node.data.features[f].shown for f in shown]
+    ticks: dict[float, str] = dict(enumerate(names))
+    if len(best) >= MOST_BARS:  # only the leaders have a bar, so their names would give them away
+        rivals = [ticks.pop(other) for other in others.tolist()]
+        layers.append(Labels(others, heights[others], rivals, dy=-25, color="muted", fit=0.9 / len(x), during=revealed))
     return Plot(
         area="gain",
-        x=Axis(-0.5, len(shown) - 0.5, "each feature's best question", "named", dict(enumerate(names))),
+        x=Axis(-0.5, len(shown) - 0.5, "each feature's best question", "named", ticks),
         y=Axis(0, 1.3 * max(0.02, heights.max(), now.max()), name),
         layers=layers,
         description=[
@@ -206,6 +211,7 @@ def features_plot(sweep: Sweep) -> Plot:
             Pick(SLIDER, [f"{value:.3f}" for value in now]),
         ],
         numbers={"feature": names, f"best {name}": [f"{value:.3f}" for value in heights]},
+        concealed={"feature": BEST.name, f"best {name}": BEST.name},
         stacked_height=170,
     )
 

@@ -1,7 +1,6 @@
 """The split view's picture, and its readouts."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +8,12 @@ from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import BEST, REGIONS, Slider
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
 from boundary_lab.picture.text import Pick, Text, button, count, gain_sum, html, if_on, inside, share_bar
-from boundary_lab.plots.plane import Plane
+from boundary_lab.plots.plane import Plane, point_text
 from boundary_lab.plots.questions import Wording, tree_conventions
 from boundary_lab.views.split.cut import counts_plot, cut_plot, features_plot, gain_plot
 from boundary_lab.views.split.gap import SYMBOLS, bars_plot, chord_plot, overlays
-from boundary_lab.views.split.model import Node, Result
+from boundary_lab.views.split.hiding import best_toggle
+from boundary_lab.views.split.model import RANKED, Node, Result, reach
 from boundary_lab.views.split.sweep import SLIDER, Sweep, question_settings, question_texts, sweep_of
 
 MOST_FEATURE_BUTTONS = 4
@@ -22,8 +22,11 @@ LAYOUT = Layout(["plane gap gap", "gain sums ranking"], "11fr 9fr 5.5fr", "minma
 
 
 def siblings(result: Result) -> list[Mapping[str, str]]:
-    names = result.node.data.names
-    return [_feature_change(names[f]) for f in sorted(_offered(result), key=lambda f: f != result.feature)]
+    names, opening = result.node.data.names, best_toggle(result).hidden_opens
+    changes = [_feature_change(names[f]) for f in sorted(_offered(result), key=lambda f: f != result.feature)]
+    # While the best is hidden this picture leads to another feature, so its own feature's button needs one that stays.
+    leads_away = opening and opening["feature"] != names[result.feature]
+    return [_feature_change(""), *changes] if leads_away else changes
 
 
 def draw(result: Result) -> Picture:
@@ -33,9 +36,9 @@ def draw(result: Result) -> Picture:
     sentence = _sentence(result, sweep)
     described = ["The rows, and the question that divides them. ", sentence]
     blocks: list[Plot | Card] = [
-        cut_plot(node, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)
+        cut_plot(result, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)
     ]
-    toggles = [BEST]
+    toggles = [best_toggle(result)]
     if sweep:
         has_chord = data.n_classes == 2 and sweep.is_binary
         blocks += [
@@ -43,19 +46,14 @@ def draw(result: Result) -> Picture:
             chord_plot(sweep) if has_chord else bars_plot(sweep),
             Card("sums", _sums(sweep)),
         ]
-        start = {name: values[0] for name, values in sweep.slider().settings.items() if name != "feature"}
-        toggles = [
-            replace(BEST, hiding_sets=start),
+        toggles += [
             *([REGIONS] if not sweep.is_category else []),
             *(toggle for toggle, _ in overlays(node.rules.criterion) if has_chord),
         ]
     else:  # the plane keeps its place, since the next point drawn may bring a question
         blocks += [Card(area, "") for area in ("gain", "gap", "sums")]
     blocks.append(Card("ranking", [_ranking(node) if node.ranking else "", _versus(result)]))
-    features = [
-        button(data.features[f].shown, "chosen" * (f == result.feature), **_feature_change(data.names[f]))
-        for f in _offered(result)
-    ]
+    features = if_on(BEST, _feature_buttons(result, _offered(result)), _feature_buttons(result, _offered(result, 0)))
     best = _question_button("Best question", "primary", node, *node.ranking[0]) if node.ranking else ""
     return Picture(
         sentence=sentence,
@@ -63,21 +61,30 @@ def draw(result: Result) -> Picture:
         blocks=blocks,
         sliders=[sweep.slider() if sweep else Slider(SLIDER, ["no question"], 0, {})],
         toggles=toggles,
-        actions=[inside("span", features, css="segments") if len(features) > 1 else "", best],
+        actions=[features, if_on(BEST, best)],
         legend=plane.legend(validation=False, mistakes=False, truth=False),
-        details=[_all_features(result)] if len(features) < len(data.features) else [],
+        details=[_all_features(result)] if len(data.features) > MOST_FEATURE_BUTTONS else [],
         conventions=tree_conventions(node.rules, data),
         notes=plane.sampling_notes if has_plane else [],
     )
 
 
-def _offered(result: Result) -> list[int]:
-    """The features that have a button: the plane's two and those in the ranking, or all of a few."""
+def _feature_buttons(result: Result, offered: list[int]) -> Text:
+    features = result.node.data.features
+    buttons = [
+        button(features[f].shown, "chosen" * (f == result.feature), **_feature_change(features[f].name))
+        for f in offered
+    ]
+    return inside("span", buttons, css="segments") if len(buttons) > 1 else ""
+
+
+def _offered(result: Result, ranked: int = RANKED) -> list[int]:
+    """The features that have a button: the plane's two and those of the top questions, or all of a few."""
     total = len(result.node.data.features)
     return (
         list(range(total))
         if total <= MOST_FEATURE_BUTTONS
-        else sorted({0, 1, result.feature, *(f for f, _ in result.node.ranking)})
+        else sorted({0, 1, result.feature, *(f for f, _ in result.node.ranking[:ranked])})
     )
 
 
@@ -114,7 +121,23 @@ def _sentence(result: Result, sweep: Sweep | None) -> Text:
         said.append(
             html('<b>{}</b> {} and gains <b class="valid">{}</b>{}.', question, does, f"{gain:.3f}{unit}", after)
         )
-    return [Pick(SLIDER, said), place]
+    return [Pick(SLIDER, said), _way_of_the_point(result, sweep), place]
+
+
+def _way_of_the_point(result: Result, sweep: Sweep) -> Text:
+    node, point = result.node, result.point
+    if point is None:
+        return ""
+    value, found = point[0, sweep.feature], sweep.found
+    way: Text = "never comes to this node"
+    if reach(node.tree, node.number, point)[0]:
+        ways = [html("takes the <b>{}</b> branch", name) for name in sweep.branch_names]
+        if found.branch is not None:
+            branch = found.branch[:, int(value)]
+        else:
+            branch = value > found.threshold if node.rules.test == "le" else value >= found.threshold
+        way = Pick(SLIDER, ["has a value that no row here has", *ways], branch.astype(int) + 1)
+    return [f" The test point {point_text(point[0])} ", way, ". ", button("Unpin", "link", point="")]
 
 
 def _sums(sweep: Sweep) -> Text:

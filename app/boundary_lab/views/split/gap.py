@@ -1,12 +1,13 @@
 """Gain as a gap: under the impurity curve for two classes, and on top of stacked bars for more."""
 
+from dataclasses import replace
 from operator import sub
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.impurity import entropy, gini, misclassification
-from boundary_lab.picture.dials import Toggle, at, one_each, while_on
+from boundary_lab.picture.dials import BEST, Toggle, at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Plot
 from boundary_lab.picture.text import Pick, worked
@@ -198,6 +199,6 @@ def _plot(sweep: Sweep, gaps: Gaps, x: Axis, y: Axis, layers: list[Layer]) -> Pl
             f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]],
             f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side]],
         }
-    return Plot(
-        area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers, stacked_height=280
-    )
+    concealed = dict.fromkeys((heading for heading in numbers if heading.endswith("impurity")), BEST.name)
+    plot = Plot(area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers)
+    return replace(plot, concealed=concealed, stacked_height=280)

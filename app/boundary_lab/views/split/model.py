@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from param import Field
@@ -11,28 +12,34 @@ from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.datasets.table import find_name
 from boundary_lab.errors import Refusal, listed, out_of_range
 from boundary_lab.evaluation.nodes import node_at
-from boundary_lab.ml.arrays import Array, Floats, Ints
+from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.growing import best_candidate, candidates, grow, standings, usable
 from boundary_lab.ml.fast.splits import Candidates, TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.impurity import first_best, gain_ratio, impurity
-from boundary_lab.settings.shared import GrowthSettings, NodeSettings
+from boundary_lab.settings.scopes import PLACE_IN_ONE_VIEW, ROWS, Scope
+from boundary_lab.settings.shared import GrowthSettings, NodeSettings, PointSettings
 from boundary_lab.settings.text import written
 from boundary_lab.view import Report
 
 RANKED = 4
+OF_THE_FEATURE = Scope("view", (*ROWS, "node", "feature"))
 
 
-class Settings(GrowthSettings, NodeSettings):
-    feature: str | None = Field(
+class Settings(GrowthSettings, NodeSettings, PointSettings):
+    feature: Annotated[str | None, Scope("view", (*ROWS, "node"))] = Field(
         default=None, label="", doc="The feature that the question asks about. Default: the best."
     )
-    threshold: float | None = Field(
+    threshold: Annotated[float | None, OF_THE_FEATURE] = Field(
         default=None, label="Exact threshold", doc="Any number. Default: the feature's best."
     )
-    subset: list[str] | None = Field(default=None, label="", doc="For a category: the values that answer yes.")
-    versus: str | None = Field(default=None, label="", doc="A class to set against all the others.")
+    subset: Annotated[list[str] | None, OF_THE_FEATURE] = Field(
+        default=None, label="", doc="For a category: the values that answer yes."
+    )
+    versus: Annotated[str | None, PLACE_IN_ONE_VIEW] = Field(
+        default=None, label="", doc="A class to set against all the others."
+    )
 
 
 @dataclass(frozen=True)
@@ -99,17 +106,23 @@ class Result:
     all_classes: Dataset
     feature: int
     question: Candidates | None  # holds one question
+    point: Floats | None  # the test point, as one whole row
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
     rules, path = settings.tree_rules(), settings.node or ""
     tree = grow(data.examples, replace(rules, max_depth=len(path)))
     number = node_at(tree, data, path)
-    inside = np.flatnonzero(tree.leaf_of(data.train.x, tree.to_depth(int(tree.depth[number]))) == number)
+    inside = np.flatnonzero(reach(tree, number, data.train.x))
     node = Node(_against_the_rest(data, settings.versus), rules, tree, number, inside)
     best_feature = node.ranking[0][0] if node.ranking else 0
     feature = best_feature if settings.feature is None else data.feature_number(settings.feature, "feature")
-    return Result(settings, node, data, feature, _question(node, feature, settings))
+    return Result(settings, node, data, feature, _question(node, feature, settings), data.pinned(settings.point))
+
+
+def reach(tree: Tree, node: int, x: Floats) -> Bools:
+    """Which rows come to a node."""
+    return np.asarray(tree.leaf_of(x, tree.to_depth(int(tree.depth[node]))) == node)
 
 
 def _against_the_rest(data: Dataset, versus: str | None) -> Dataset:

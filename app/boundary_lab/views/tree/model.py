@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated
 
 import numpy as np
 from param import Field
@@ -12,6 +13,7 @@ from boundary_lab.evaluation.nodes import node_at, report_nodes, report_walks
 from boundary_lab.evaluation.scores import Scores
 from boundary_lab.evaluation.tree import TreeFit, fit_tree
 from boundary_lab.ml.arrays import Bools, Floats, Ints
+from boundary_lab.settings.scopes import ONE_VIEW, ROWS, Scope
 from boundary_lab.settings.shared import (
     FULL,
     FoldSettings,
@@ -26,18 +28,18 @@ MOST_SINGLE_CUTS = 63  # later levels arrive whole
 
 
 class Settings(PruneSettings, FoldSettings, ResampleSettings, PointSettings, NodeSettings):
-    cuts: int | None = Field(
+    cuts: Annotated[int | None, Scope("view", (*ROWS, "depth"))] = Field(
         default=None,
         bounds=(1, None),
         label="",
         doc="Stop after this many of the last level's cuts, as Next and Back do.",
     )
-    play: str | None = Field(
+    play: Annotated[str | None, ONE_VIEW] = Field(
         default=None,
         label="",
         doc="You pick the split: `1` starts, `0:2.5` aims a cut at the first feature, and `done` compares with greedy.",
     )
-    picks: list[str] | None = Field(
+    picks: Annotated[list[str] | None, Scope("view", ROWS, is_work=True)] = Field(
         default=None,
         label="",
         doc="The cuts made in that exercise, each as path:feature:threshold, such as `yn:0:2.5`.",

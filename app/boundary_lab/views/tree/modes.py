@@ -30,7 +30,10 @@ def answer(outcome: Outcome, queries: Floats) -> list[Report]:
 
 
 def idle(outcome: Outcome) -> Sequence[str]:
-    return IDLE if isinstance(outcome, Round) else ("picks",)
+    if not isinstance(outcome, Round):
+        return ("picks",)
+    is_at_the_node = not outcome.is_over and outcome.leaf.path == outcome.settings.node
+    return IDLE if is_at_the_node else (*IDLE, "node")
 
 
 def draw(outcome: Outcome) -> Picture:
