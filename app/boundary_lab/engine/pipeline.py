@@ -144,7 +144,9 @@ def run(
 def _compute(view: View[Any, Any], given: Fields, defaults: Fields, user: UserData, sharing: bool) -> Run:
     _check_names(given, view)
     used = {name: text for name, text in given.items() if name not in view.unused}
-    settings = build(view.settings, defaults | ({"data": view.data} if "data" in view.unused else {}) | used)
+    if "data" in view.unused:
+        used["data"], user = view.data, UserData()
+    settings = build(view.settings, defaults | used)
     if settings.controls and (unknown := set(settings.controls) - {"none", *every_parameter()}):
         raise out_of_range("controls", min(unknown), "names of settings, or none")
     table = _user_table(settings.data or "", user) if is_private(used) and not settings.table else None

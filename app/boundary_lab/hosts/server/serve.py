@@ -24,7 +24,7 @@ from boundary_lab.hosts.server.page import Doorman, open_page
 from boundary_lab.hosts.workers import WORKERS, Abandoned, Failure, Job, Unanswered
 from boundary_lab.settings.text import Fields
 
-THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")  # on any port, since a container or a tunnel may change it
+THIS_MACHINE = ("localhost:*", "127.0.0.1:*", "[::1]:*")  # a container or a tunnel may change the port
 
 
 class GzipHandler(RequestHandler):
