@@ -25,14 +25,20 @@ async def _measure(server, random):
     async def change():
         assert "packed" in await visitor.ask("show", action={"set": {"seed": str(random.integers(10**9))}})
 
-    async def open_slow(seed):
-        link = SLOW | {"seed": str(seed)}
+    async def begin(link):
+        link = link | {"seed": str(random.integers(10**9))}
         other = await (await Visitor(server).load("&".join(map("=".join, link.items())))).connect()
         return asyncio.ensure_future(other.ask("show", action={"open": link}))
 
-    waits = {"A changed setting in k-NN": change, "/health": lambda: AsyncHTTPClient().fetch(f"{server.url}/health")}
+    async def new_link():
+        assert "packed" in await (await begin({"view": "knn"}))
+
+    def health():
+        return AsyncHTTPClient().fetch(f"{server.url}/health")
+
+    waits = {"A changed setting in k-NN": change, "A k-NN link that is new": new_link, "/health": health}
     idle = {what: await _times(wait) for what, wait in waits.items()}
-    slow = await asyncio.gather(*map(open_slow, random.integers(10**9, size=SLOW_LINKS)))
+    slow = await asyncio.gather(*map(begin, [SLOW] * SLOW_LINKS))
     for what, wait in waits.items():
         busy = await _times(wait)
         before, during = statistics.median(idle[what]), statistics.median(busy)

@@ -117,11 +117,11 @@ def test_no_export_holds_an_unused_place(workbook, write, tmp_path):
     assert [name for name, html in pages.items() if traces(in_page(html))] == []
 
 
-@pytest.mark.parametrize(("link", "again"), [("data=band", {"scale": "none"}), ("data=gym&rows=80", {"scale": "none"})])
-def test_saved_csv_gives_the_same_numbers(link, again, write):
+@pytest.mark.parametrize("link", ["data=band", "data=gym&rows=80"])
+def test_saved_csv_gives_the_same_numbers(link, write):
     text = Tab(f"view=knn&scale=none&{link}").download("csv")["text"]
     before = report("knn", scale="none", k=1, **dict(parse_qsl(link)))["curve"]
-    assert report("knn", write(text), k=1, **again)["curve"] == before
+    assert report("knn", write(text), scale="none", k=1)["curve"] == before
 
 
 def test_classes_that_look_like_formulas_come_back_from_saved_csv():

@@ -25,8 +25,7 @@ def test_a_view_that_cannot_show_the_data_keeps_it(data):
 def test_regression_offers_the_numeric_columns_and_the_label_survives_a_visit():
     tab = Tab().upload(TABLE.replace("kind", "kind,last").replace("p\n", "p,u\n").replace("q\n", "q,v\n"))
     tab.set(label="kind").set(view="regression")
-    offers = str(tab.reply["screens"][0]["picture"].blocks[0].body)
-    assert "Predict another column" in offers and ">a<" in offers.replace("'), 'a', Markup('", "a")
+    assert "numeric column: a, b, c" in tab.reply["screens"][0]["picture"].sentence
     assert tab.set(view="knn").link["label"] == "kind"
 
 
@@ -148,7 +147,18 @@ def test_an_unreadable_upload_leaves_the_earlier_data():
     assert "bad.xlsx" in tab.error and tab.link["data"] == "iris"
 
 
-def test_a_change_that_would_erase_picked_cuts_is_refused_or_keeps_them():
+def test_picked_cuts_keep_their_data_and_never_go_without_a_word():
+    tab = Tab("view=tree&play=1&picks=:0:5").set(view="knn").set(point="5,5")
+    assert tab.set(view="tree").link["picks"] == ":0:5"
+    assert "picks" in tab.set(data="iris").said
+
+
+def test_a_setting_that_only_a_sibling_refuses_does_not_block_the_page():
+    tab = Tab("view=prune&data=rectangles&pruning_step=999")
+    assert not tab.error and "pruning_step" in tab.said
+
+
+def test_a_change_that_would_erase_picked_cuts_is_refused():
     tab = Tab("view=tree&data=balls&play=1&picks=:0:0")
     assert tab.link["picks"] == ":0:0"
     assert "would undo your own picks" in tab.set(test="lt").error

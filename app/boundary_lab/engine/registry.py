@@ -45,7 +45,8 @@ def every_parameter() -> dict[str, Any]:
 
 @cache
 def _scopes() -> dict[str, Scope]:
-    return {name: scope for view in VIEWS.values() for name, scope in declared_scopes(view.settings).items()}
+    groups: list[type] = [view.settings for view in VIEWS.values()]
+    return {name: scope for group in groups for name, scope in declared_scopes(group).items()}
 
 
 def scope_of(name: str) -> Scope:

@@ -119,6 +119,7 @@ def _hold_data(state: State) -> None:
     """Each view opens on data of its own, until the reader works on some. From then on the others follow."""
     view = VIEWS[state.view]
     is_worked_on = any(scope_of(name).kind in ("data", "place") for name in state.shared)
+    is_worked_on |= any(scope_of(name).is_work for name in state.own.get(view.name, ()))
     if is_worked_on and not state.source and "data" not in view.unused:
         state.shared["data"] = view.data
 

@@ -65,7 +65,7 @@ class Doorman(Handler):
         if _is_socket(request):
             name = get_session_id(request.headers["Sec-WebSocket-Protocol"].partition(",")[2].strip())
             if name in self._taken:
-                request.server_connection.stream.close()  # type: ignore[union-attr]
+                request.server_connection.stream.close()  # type: ignore[attr-defined]
                 raise HTTPError(403, "That session is in use")
             self._taken.add(name)
         return {"arguments": {}}  # Bokeh would copy the whole query into the socket's header
@@ -94,7 +94,8 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
     if (fields := _fields_of(context)).get("view") == LINKED:
         from boundary_lab.hosts.server.linked_page import open_linked_page
 
-        return open_linked_page(document, fields)
+        open_linked_page(document, fields)
+        return
     session, wire, tasks = Session(partial(_has_a_socket, context)), Wire(name="wire"), set()
 
     async def answer(text: str) -> None:
@@ -114,7 +115,6 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
         variables(_first_messages.pop(document, ""), LIVE_LINKS, live=True, servesExports=own_server),
         bokeh_url=f"{'' if own_server else 'static/js/'}bokeh.min.js?v={bokeh.__version__}",
     )
-    return None
 
 
 def _fields_of(context: Any) -> Fields:

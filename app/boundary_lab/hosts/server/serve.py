@@ -113,8 +113,9 @@ def serve(address: str, port: int, origins: Sequence[str], prefix: str, processe
         os.close(lifeline[1])
         server.io_loop.add_handler(lifeline[0], lambda *_: server.io_loop.stop(), IOLoop.READ)
     print(f"Boundary Lab is at http://{'localhost' if address == '127.0.0.1' else address}:{port}{prefix}/", flush=True)
+    loop = server.io_loop.asyncio_loop  # type: ignore[attr-defined]
     for number in (signal.SIGTERM, signal.SIGINT):  # as a container's first process, it has no default for these
-        signal.signal(number, lambda *_: server.io_loop.asyncio_loop.call_soon_threadsafe(server.io_loop.stop))
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(loop.stop))
     server.start()
     server.io_loop.start()
 
