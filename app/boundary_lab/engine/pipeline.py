@@ -100,20 +100,33 @@ def _declared_defaults() -> Fields:
 
 
 def run(
-    fields: Fields, user: UserData, soft: Collection[str] = (), *, page: bool = False, sharing: bool = False
+    fields: Fields,
+    user: UserData,
+    soft: Collection[str] = (),
+    *,
+    page: bool = False,
+    sharing: bool = False,
+    then: Callable[[Run], object] = lambda _: None,
 ) -> Run:
     """A given setting must hold, or it is refused. Defaults, and the `soft` settings, give way where they do not fit.
 
     A `page` opens a file's tree at depth 3, since a full tree is rarely the picture to open on. With `sharing`,
-    a user's table is first stripped of all that the picture does not use.
+    a user's table is first stripped of all that the picture does not use. A refusal from `then`, which is
+    handed the result, counts as the view's own.
     """
-    view, given, given_up, misfits = find_view(fields.get("view", FIRST_VIEW)), dict(fields), dict[str, Refusal](), set[str]()
+    view, given, given_up, misfits = (
+        find_view(fields.get("view", FIRST_VIEW)),
+        dict(fields),
+        dict[str, Refusal](),
+        set[str](),
+    )
     while True:
         defaults = {name: text for name, text in defaults_for(given).items() if text != _declared_defaults().get(name)}
         defaults = {"depth": "3"} | defaults if page and "depth" not in view.defaults else defaults
         defaults = {name: text for name, text in defaults.items() if text and name not in misfits}
         try:
-            return replace(_compute(view, given, defaults, user, sharing), given_up=given_up)
+            then(found := replace(_compute(view, given, defaults, user, sharing), given_up=given_up))
+            return found
         except Refusal as refusal:
             name = refusal.setting or ""
             if name in given and name in soft:
@@ -131,7 +144,9 @@ def run(
 def _compute(view: View[Any, Any], given: Fields, defaults: Fields, user: UserData, sharing: bool) -> Run:
     _check_names(given, view)
     used = {name: text for name, text in given.items() if name not in view.unused}
-    settings = build(view.settings, defaults | ({"data": view.data} if "data" in view.unused else {}) | used)
+    if "data" in view.unused:
+        used["data"], user = view.data, UserData()
+    settings = build(view.settings, defaults | used)
     if settings.controls and (unknown := set(settings.controls) - {"none", *every_parameter()}):
         raise out_of_range("controls", min(unknown), "names of settings, or none")
     table = _user_table(settings.data or "", user) if is_private(used) and not settings.table else None

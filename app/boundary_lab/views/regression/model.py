@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from param import Field
@@ -17,7 +17,9 @@ from boundary_lab.evaluation.tree import first_depths, grow_on
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.regression import NeighbourRegression
+from boundary_lab.settings.scopes import ONE_VIEW
 from boundary_lab.settings.shared import FoldSettings, KnnSettings, NodeSettings, PointSettings, PruneSettings
+from boundary_lab.settings.text import own_names
 from boundary_lab.view import Report
 
 MOST_ROWS_ALL_WEIGHED = 1_000  # weighing every row for every row is quadratic
@@ -27,7 +29,7 @@ Predict = Callable[[Floats], Floats]  # from rows to (positions of the slider, r
 
 
 class Settings(KnnSettings, PruneSettings, FoldSettings, PointSettings, NodeSettings):
-    model: Literal["auto", "mean", "weighted", "local", "tree"] = Field(
+    model: Annotated[Literal["auto", "mean", "weighted", "local", "tree"], ONE_VIEW] = Field(
         default="auto",
         label="",
         doc="The neighbours' mean, their weighted mean (1/d unless `weights` is `gaussian`), a locally weighted line, "
@@ -129,6 +131,14 @@ def _scores(data: Dataset, predict: Predict, fold_of: Ints | None, refit: Callab
     folds = cross_validate(train, fold_of, lambda fit, test: squares(refit(fit), test))
     wrong = squares(predict, train), squares(predict, validation)
     return Scores(len(train), len(validation), *wrong, folds, simplest_last=False, squared=True)
+
+
+def idle(result: Result) -> set[str]:
+    if result.name == "tree":
+        return own_names(KnnSettings)
+    # Under `auto`, `weights` chooses the model, so it keeps its control.
+    ignores_weights = result.name != "weighted" and result.settings.model != "auto"
+    return {"node", *own_names(PruneSettings), *(("weights", "bandwidth") if ignores_weights else ())}
 
 
 def report(result: Result) -> Report:
