@@ -7,7 +7,8 @@ import pytest
 
 from boundary_lab.evaluation.tree import first_depths
 from boundary_lab.ml.fast import chains, growing
-from boundary_lab.ml.fast.growing import Examples, grow, grow_many
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow, grow_many
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.pruning import collapse_alphas, survives
 from boundary_lab.settings.shared import FULL

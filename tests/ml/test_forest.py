@@ -6,7 +6,7 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from boundary_lab import report
-from boundary_lab.ml.fast.growing import Examples
+from boundary_lab.ml.fast.choosing import Examples
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.forest import Ballot, grow_forest, random_features
 

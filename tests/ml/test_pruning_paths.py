@@ -5,7 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.pruning import collapse_alphas, cost_complexity_path, critical_alphas, prune, reduced_error_path
 

@@ -9,7 +9,8 @@ from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.knn import KnnRules
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.regression import REACH, NeighbourRegression

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
 from boundary_lab.ml import tree as plain
-from boundary_lab.ml.fast.growing import Examples, grow, grow_many
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow, grow_many
 from boundary_lab.ml.fast.splits import TreeRules, number_candidates
 from boundary_lab.ml.validation import deal_folds, hold_out
 from tests.support import slow

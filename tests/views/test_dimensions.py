@@ -5,7 +5,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from boundary_lab import Refusal, report
-from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.picture.text import percent
 from tests.support.pictures import picture_of, run_of, screens, text_at

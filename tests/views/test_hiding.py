@@ -127,10 +127,10 @@ def test_a_hidden_best_question_gives_way_to_a_lesser_one_that_is_drawn_ahead(se
 
 def test_which_feature_is_best_can_change_and_nothing_on_screen_does():
     x = np.random.default_rng(0).normal(size=(40, 6))
-    y, seen = (x[:, 2] > 0) * 1, []
+    y, seen, settings = (x[:, 2] > 0) * 1, [], {"validation": 0, "features": "x1,x2,x3,x4,x5,x6"}
     for order in ([0, 1, 2, 3, 4, 5], [0, 1, 5, 3, 4, 2]):
-        opening = best_toggle(picture_of("split", (x[:, order], y), validation=0)).hidden_opens
-        picture = picture_of("split", (x[:, order], y), validation=0, **opening)
+        opening = best_toggle(picture_of("split", (x[:, order], y), **settings)).hidden_opens
+        picture = picture_of("split", (x[:, order], y), **settings, **opening)
         seen.append((texts(picture, best=0), buttons(picture, best=0), texts(picture)))
     assert seen[0][:2] == seen[1][:2] and seen[0][2] != seen[1][2]
     assert "Best question" not in seen[0][1]

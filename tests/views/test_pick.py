@@ -74,8 +74,9 @@ def test_picks_that_make_no_tree_are_refused(picks):
 
 
 def test_the_ordinary_report_says_nothing_of_the_exercise():
-    assert report("tree", picks=":0:5") == report("tree")
-    assert not {"play", "picks"} & set(report("tree")["settings"])
+    plain, picked = report("tree"), report("tree", picks=":0:5")
+    assert {name for name in picked if picked[name] != plain[name]} == {"settings", "notes"}
+    assert picked["notes"] == ["Here the tree view does not use picks."]
 
 
 @pytest.mark.parametrize("name", ["rectangles", "balls", "picnic", "penguins", "gym", *awkward_tables()])

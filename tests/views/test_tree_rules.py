@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 from boundary_lab import report
-from boundary_lab.ml.fast.growing import Examples, grow
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.picture.layers import Boxes, Raster
 from boundary_lab.picture.text import Items, Pick

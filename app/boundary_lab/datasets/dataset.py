@@ -12,7 +12,7 @@ from boundary_lab.datasets.table import Column, find_name
 from boundary_lab.datasets.texts import paced
 from boundary_lab.errors import Refusal, out_of_range, quoted
 from boundary_lab.ml.arrays import Array, Floats, Ints
-from boundary_lab.ml.fast.growing import Examples
+from boundary_lab.ml.fast.choosing import Examples
 from boundary_lab.settings.text import number, written
 from boundary_lab.settings.zoom import WHOLE, Window
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.cancellation import checkpoint
-from boundary_lab.ml.fast.growing import Examples, FeatureFilter, grow_many
+from boundary_lab.ml.fast.choosing import Examples, FeatureFilter
+from boundary_lab.ml.fast.growing import grow_many
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.fast.tree import Tree
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints
-from boundary_lab.ml.fast.growing import Examples, Level, Questions, build, candidates, grow_many, usable
+from boundary_lab.ml.fast.choosing import Examples, Level, Questions, candidates, usable
+from boundary_lab.ml.fast.growing import build, grow_many
 from boundary_lab.ml.fast.splits import (
     Candidates,
     TreeRules,

@@ -14,7 +14,8 @@ from boundary_lab.evaluation.scores import fresh_rows
 from boundary_lab.ml.arrays import Floats, Ints, canonical_order, random_stream
 from boundary_lab.ml.curse import with_noise
 from boundary_lab.ml.distance import Metric
-from boundary_lab.ml.fast.growing import Examples, grow_many
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow_many
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.kdtree import Found, KdTree, brute_force
 from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW

@@ -10,7 +10,8 @@ from boundary_lab.evaluation.knn import chosen_k
 from boundary_lab.evaluation.points import probe_row
 from boundary_lab.ml import curse
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
-from boundary_lab.ml.fast.growing import Examples, grow_many
+from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.growing import grow_many
 from boundary_lab.ml.fast.knn import Knn, KnnRules
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.fast.tree import Tree

@@ -26,7 +26,7 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     changes = [_feature_change(names[f]) for f in sorted(_offered(result), key=lambda f: f != result.feature)]
     # While the best is hidden this picture leads to another feature, so its own feature's button needs one that stays.
     leads_away = opening and opening["feature"] != names[result.feature]
-    return [_feature_change(""), *changes] if leads_away else changes
+    return [*([_feature_change("")] if leads_away else []), *changes]
 
 
 def draw(result: Result) -> Picture:

@@ -14,7 +14,8 @@ from boundary_lab.errors import Refusal, listed, out_of_range
 from boundary_lab.evaluation.nodes import node_at
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked
-from boundary_lab.ml.fast.growing import best_candidate, candidates, grow, standings, usable
+from boundary_lab.ml.fast.choosing import best_candidate, candidates, standings, usable
+from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import Candidates, TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.impurity import first_best, gain_ratio, impurity

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundary_lab.ml.arrays import thinned
-from boundary_lab.ml.fast.growing import best_candidate
+from boundary_lab.ml.fast.choosing import best_candidate
 from boundary_lab.ml.fast.splits import Candidates
 from boundary_lab.ml.manual_tree import Question, question_at
 from boundary_lab.views.tree.exercise.game import Round
