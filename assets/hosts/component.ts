@@ -11,8 +11,8 @@ const MILLISECONDS_BETWEEN_REPORTS = 80;
 
 type Message = { to?: string; not_to?: string; open?: Fields; set?: Fields; reply?: Reply };
 type Model = {
-  send_msg(message: object): void;
-  on(event: string | string[], listener: (message: Message) => void): void;
+  send_msg(text: string): void;
+  on(event: string, listener: (text: string) => void): void;
 };
 type View = { model: { document: BokehDocument; height: number | null; sizing_mode: string | null } };
 
@@ -20,6 +20,8 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
   const [root, from] = [el("div", { class: "component", "data-lm-suppress-shortcuts": true }), randomName()];
   let known: Fields = {}; // what the parameters hold
   let timer = 0;
+  // As text, or Bokeh would take a user's column named `type` or `id` for one of its own models.
+  const tell = (message: object) => model.send_msg(JSON.stringify({ from, ...message }));
 
   /** Tells Python what differs, once nothing is on its way. So a value from Python is never echoed back late. */
   function report(): void {
@@ -37,11 +39,11 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
       (name, text) => text !== (known[name] ?? ""),
     );
     known = now;
-    if (Object.keys(changed).length) model.send_msg({ from, changed });
+    if (Object.keys(changed).length) tell({ changed });
   }
 
   const lab = mount(root, {
-    send: (message) => model.send_msg({ from, ...message }),
+    send: tell,
     keep: () => {
       if (!timer) timer = setTimeout(report, MILLISECONDS_BETWEEN_REPORTS);
     },
@@ -50,7 +52,8 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
     territory: root,
   });
 
-  model.on("msg:custom", ({ to = from, not_to, open, set, reply }) => {
+  model.on("msg:custom", (text) => {
+    const { to = from, not_to, open, set, reply }: Message = JSON.parse(text);
     if (to !== from || not_to === from) return;
     if (reply) lab.line.receive(reply);
     if (open) {
@@ -67,9 +70,9 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
   model.on("after_layout", () => lab.restyle());
   model.on("remove", () => {
     lab.remove();
-    model.send_msg({ from, goodbye: true });
+    tell({ goodbye: true });
   });
   view.model.document.on_event("connection_lost", () => lab.line.setStatus("gone"));
-  model.send_msg({ from, hello: true });
+  tell({ hello: true });
   return root;
 }

@@ -20,6 +20,7 @@ from boundary_lab.engine.state import Action, State, apply, transition
 from boundary_lab.engine.tours import find_tour
 from boundary_lab.errors import Refusal
 from boundary_lab.settings.scopes import READING
+from boundary_lab.settings.shared import MOST_ZOOM
 from boundary_lab.settings.text import Fields
 
 Request = Mapping[str, Any]
@@ -121,6 +122,7 @@ def _show(context: _Context) -> Reply:
             "most_bytes": MOST_BYTES,
             "longest_query": links.LONGEST_QUERY,
             "longest_link": links.LONGEST_LINK,
+            "most_zoom": MOST_ZOOM,
         },
     }
 

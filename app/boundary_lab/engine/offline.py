@@ -5,7 +5,7 @@ from typing import Any
 
 from boundary_lab.engine.links import harmless_settings
 from boundary_lab.engine.pipeline import OWN, Run, UserData, defaults_for, run
-from boundary_lab.engine.registry import FIRST_VIEW, find_view
+from boundary_lab.engine.registry import FIRST_VIEW, every_parameter, find_view
 from boundary_lab.engine.screens import describe, notes_on_unused, screens_of, steps_of, unused_by_all
 from boundary_lab.engine.state import ROOM
 from boundary_lab.engine.tours import Tour, find_tour
@@ -42,7 +42,9 @@ def offline_page(fields: Fields, user: UserData, own_tour: Tour | None = None) -
     # So that the file can tell a query that repeats its settings from one that asks for others.
     in_force = defaults_for(shown.run.fields) | shown.run.fields
     told = {*harmless_settings()} - unused
-    fixed = {name: text for name, text in in_force.items() if name in told and not text.startswith(OWN)}
+    fixed = dict.fromkeys(["view", *every_parameter()]) | {
+        name: text for name, text in in_force.items() if name in told and not text.startswith(OWN)
+    }
     message = {"screens": [], "steps": [], "shown": screens.index(shown), "fixed": fixed}
     message["steps" if tour else "screens"] = describe(screens, live=False)
     title = shown.run.settings.title or shown.run.view.title

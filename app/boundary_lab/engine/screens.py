@@ -136,7 +136,7 @@ def _describe(screen: Screen) -> dict[str, Any]:
         "view": found.view.name,
         "menu": found.view.menu,
         "title": picture.title or found.view.title,
-        "link": {name: written(getattr(found.settings, name)) for name in (*LOOK, "zoom") if name in found.fields},
+        "link": _look_of(found),
         "key": screen.key,
         "step": screen.step,
         "picture": picture,
@@ -145,10 +145,16 @@ def _describe(screen: Screen) -> dict[str, Any]:
     }
 
 
+def _look_of(found: Run) -> Fields:
+    """In the one spelling that the browser reads."""
+    return {name: written(getattr(found.settings, name)) for name in (*LOOK, "zoom") if name in found.fields}
+
+
 def _live_parts(screen: Screen, unused: set[str]) -> dict[str, Any]:
-    found, data = screen.run, screen.run.data
+    found, data, look = screen.run, screen.run.data, _look_of(screen.run)
+    link = link_of(found, screen.unused if screen.step else unused)
     return {
-        "link": link_of(found, screen.unused if screen.step else unused),
+        "link": {name: look.get(name, text) for name, text in link.items()},
         "reading_notes": data.reading_notes if found.view.label != "any" else [],
         "controls": describe_controls(found),
         "drawing": describe_drawing(data),

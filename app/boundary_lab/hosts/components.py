@@ -1,7 +1,8 @@
 """The explorer as a Panel component. Its state lives in its parameters, and `component.ts` is its other half."""
 
 import asyncio
-from collections.abc import Mapping
+import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -10,6 +11,8 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.util import isIn
+from panel.widgets.select import SingleSelectBase
 
 from boundary_lab.datasets.user_data import open_data
 from boundary_lab.engine.handlers import Upload
@@ -24,6 +27,8 @@ from boundary_lab.hosts.uploads import UPLOADS
 from boundary_lab.ml.parallel import lend_threads
 from boundary_lab.settings.shared import FULL, Depth
 from boundary_lab.settings.text import Fields, parameters, parse, written, written_setting
+
+LEAST_HEIGHT = 600  # where it is to stretch, and nothing round it has a height
 
 _serial = count()
 
@@ -59,6 +64,7 @@ class Explorer(JSComponent):
         self._named: set[str] = set()  # the settings that were last set from Python, which must hold
         self._shown: Fields = {}  # what each parameter holds, as text
         self._sessions: dict[str, Session] = {}
+        self._links: dict[str, list[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._declared = parameters(VIEWS[self._view].settings)
         links = {name: _parameter_of(value) for name, value in given.items() if name in self._declared}
@@ -66,11 +72,35 @@ class Explorer(JSComponent):
         given |= {name: getattr(other.owner, other.name) for name, other in links.items()}
         if not given.keys() & {"width", "sizing_mode"}:
             given["sizing_mode"] = "stretch_width"
-        super().__init__(**given)
+        if given.get("sizing_mode") in ("stretch_height", "stretch_both"):
+            given.setdefault("min_height", LEAST_HEIGHT)
+        super().__init__(**given)  # type: ignore[no-untyped-call]
         self._take({name: getattr(self, name) for name in given if name in self._declared})
         self.param.watch(self._on_parameters, list(self._declared))
         for name, other in links.items():
-            _link_both_ways(self.param[name], other)
+            self._link(name, other)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        other = _parameter_of(value) if name in vars(self).get("_declared", ()) else None
+        super().__setattr__(name, value if other is None else getattr(other.owner, other.name))
+        if other is not None:
+            self._link(name, other)
+
+    def _link(self, name: str, other: Any) -> None:
+        """Both ways, where a reference would go only one. It replaces any earlier link."""
+
+        def lead(event: Any) -> None:
+            # A widget keeps its value if it cannot show the new one.
+            widget, value = other.owner, event.new
+            is_offered = not isinstance(widget, SingleSelectBase) or isIn(value, widget.values)
+            if is_offered and getattr(widget, other.name) is not value:
+                with suppress(ValueError):
+                    setattr(widget, other.name, value)
+
+        for watcher in self._links.get(name, ()):
+            watcher.inst.param.unwatch(watcher)
+        follow = other.owner.param.watch(lambda event: setattr(self, name, event.new), other.name)
+        self._links[name] = [follow, self.param.watch(lead, name)]
 
     def report(self, query: Any = ()) -> dict[str, Any]:
         """The numbers on screen, as `boundary_lab.report` gives them."""
@@ -85,7 +115,7 @@ class Explorer(JSComponent):
         values = {event.name: getattr(self, event.name) for event in events}
         values = {name: value for name, value in values.items() if self._text_of(name, value) != self._shown.get(name)}
         if values:
-            self._send_msg({"set": self._take(values)})
+            self._tell({"set": self._take(values)})
 
     def _text_of(self, name: str, value: Any) -> str | None:
         """Nothing, for rows that are new."""
@@ -98,10 +128,11 @@ class Explorer(JSComponent):
         change: Fields = {}
         if "data" in values:
             key = f"{OWN}python-{next(_serial)}"
-            change, user = open_given(values.pop("data"), key)
+            data = values.pop("data")
+            change, user = open_given(data, key)
             change.setdefault("data", "")
             if user.tables:
-                self._user, self._given = replace(self._user, tables=user.tables), {key: self.data}
+                self._user, self._given = replace(self._user, tables=user.tables), {key: data}
         if "validation" in values:
             rows = None if is_share(values["validation"]) else open_data(values.pop("validation"), "validation")[0]
             self._user = replace(self._user, validation=rows)
@@ -127,31 +158,35 @@ class Explorer(JSComponent):
             self._shown["data"] = fields["data"] if fields["data"] in self._given else ""
         if self._user.validation:
             values.pop("validation", None)
-        with param.parameterized._syncing(self, values):  # type: ignore[no-untyped-call]
+        with param.parameterized._syncing(self, list(values)):
             self.param.update(values)
 
-    def _handle_msg(self, message: Mapping[str, Any]) -> None:
+    def _tell(self, message: dict[str, Any]) -> None:
+        self._send_msg(json.dumps(message))
+
+    def _handle_msg(self, data: str) -> None:
         """Each rendering of the component names itself as `from`, since a notebook can show one twice."""
+        message = json.loads(data)
         sender = message["from"]
         if "hello" in message:
             self._sessions[sender] = Session(lambda: bool(self._models))
-            self._send_msg({"to": sender, "open": self._state.fields()})
+            self._tell({"to": sender, "open": self._state.fields()})
         elif "goodbye" in message and sender in self._sessions:
             self._sessions.pop(sender).close()
         elif "changed" in message:
             self._state.put({name: text for name, text in message["changed"].items() if name in self._declared})
             self._named = set()
             if len(self._sessions) > 1:
-                self._send_msg({"not_to": sender, "set": message["changed"]})
+                self._tell({"not_to": sender, "set": message["changed"]})
             self._show_state()
         elif sender in self._sessions:
-            self._tasks.add(task := asyncio.ensure_future(self._answer(sender, dict(message))))
+            self._tasks.add(task := asyncio.ensure_future(self._answer(sender, message)))
             task.add_done_callback(self._tasks.discard)
 
     async def _answer(self, sender: str, message: dict[str, Any]) -> None:
         given = self._user if self._user.tables or self._user.validation else None
         if reply := await self._sessions[sender].answer(message, given):
-            self._send_msg({"to": sender, "reply": reply})
+            self._tell({"to": sender, "reply": reply})
 
     def _cleanup(self, root: Any = None) -> None:
         super()._cleanup(root)
@@ -182,19 +217,3 @@ def _parameter_of(value: Any) -> Any:
     if isinstance(value, pn.widgets.WidgetBase):
         return value.param.value
     return value if isinstance(value, param.Parameter) and isinstance(value.owner, param.Parameterized) else None
-
-
-def _link_both_ways(own: Any, other: Any) -> None:
-    def follow(event: Any) -> None:
-        setattr(own.owner, own.name, event.new)
-
-    def lead(event: Any) -> None:
-        # A widget keeps its value if it cannot show the new one.
-        try:
-            if getattr(other.owner, other.name) is not event.new:
-                setattr(other.owner, other.name, event.new)
-        except ValueError:
-            return
-
-    other.owner.param.watch(follow, other.name)
-    own.owner.param.watch(lead, own.name)

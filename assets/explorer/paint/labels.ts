@@ -13,8 +13,8 @@ export function paintLabels(easel: Easel, layers: Layer[]): void {
     taken: [],
     lines: labels.some((one) => one.avoid) ? boldLines(easel, layers) : [],
   };
-  // Those that can slide along a line have the most places to choose from, so they choose last.
-  for (const layer of labels.sort((a, b) => Number(a.slides) - Number(b.slides))) {
+  // Those that name a line can stand nowhere else, so they choose first.
+  for (const layer of labels.sort((a, b) => Number(b.slides) - Number(a.slides))) {
     for (const row of easel.dials.rowsShowing(layer.during, layer.text.length)) paintLabel(easel, layer, row, room);
   }
 }

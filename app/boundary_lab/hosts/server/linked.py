@@ -1,22 +1,33 @@
 """k-NN, the tree and its splits on one screen: an ordinary Panel app."""
 
 import panel as pn
+import param
 
 from boundary_lab.components import KnnExplorer, SplitExplorer, TreeExplorer
 
-DATA = ["rectangles", "band", "moons", "gaussians", "circle", "xor", "diagonal", "spiral", "penguins", "iris", "wine"]
+DATA = ["rectangles", "band", "moons", "gaussians", "circle", "xor", "diagonal", "spiral", "gym", "penguins", "iris"]
+HINT = "Click a plane to pin a test point in all three. Click a node of the tree to see its split."
 
 
-def linked_views(data: str = "rectangles") -> pn.Column:
-    table = pn.widgets.Select(label="Data", options=DATA, value=data, width=150)
-    metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev"], width=150)
-    criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=150)
-    hint = pn.pane.HTML("Click a plane to place a test point. Click a node of the tree to see its split.", align="end")
+def linked_views(theme: str = "auto") -> pn.Column:
+    data = pn.widgets.Select(label="Data", options=DATA, width=110)
+    metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev"], width=110)
+    criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=100)
 
-    shared = {"data": table, "embed": True, "sizing_mode": "stretch_both"}
-    knn = KnnExplorer(metric=metric, panels=["plane", "vote", "curve"], **shared)
-    tree = TreeExplorer(criterion=criterion, point=knn.param.point, panels=["plane", "diagram"], **shared)
-    split = SplitExplorer(criterion=criterion, point=knn.param.point, node=tree.param.node, **shared)
-    split.panels = ["plane", "gap"]
+    alike = {"data": data, "theme": theme, "embed": True, "sizing_mode": "stretch_both", "min_width": 340}
+    knn = KnnExplorer(metric=metric, panels=["plane", "vote", "curve"], **alike)
+    tree = TreeExplorer(criterion=criterion, panels=["plane", "diagram"], **alike)
+    split = SplitExplorer(criterion=criterion, node=tree.param.node, panels=["plane", "gap"], **alike)
 
-    return pn.Column(pn.Row(table, metric, criterion, hint), pn.Row(knn, tree, split), sizing_mode="stretch_both")
+    def share_point(event: param.parameterized.Event) -> None:
+        # The tree lets go of the point to show a node. The others keep it.
+        if event.new or not (event.obj is tree and tree.node):
+            knn.point = tree.point = split.point = event.new
+
+    for view in (knn, tree, split):
+        view.param.watch(share_point, "point")
+
+    wraps = {"flex-wrap": "wrap"}
+    widgets = pn.Row(data, metric, criterion, pn.pane.HTML(HINT, align="end"), styles=wraps)
+    views = pn.Row(knn, tree, split, styles=wraps)
+    return pn.Column(widgets, views)
