@@ -17,8 +17,9 @@ def test_a_setting_that_follows_has_a_control_wherever_it_acts():
 def test_pruning_and_the_quiz_keep_to_themselves():
     page = Page(view="prune", alpha=0.5)
     assert "alpha" not in page.set(view="tree")
-    page.set(view="quiz", question=len(report("quiz")["questions"]))
-    page.set(**buttons(page.picture)["Another quiz"])
+    last = len(report("quiz")["questions"])
+    page.set(view="quiz", question=last)
+    page.set(**buttons(page.picture, **{f"unmarked-0-{last}": 0})["Another quiz"])
     assert "seed" in page.link and "seed" not in page.set(view="knn")
     assert page.set(view="prune")["alpha"] == "0.5"
 
