@@ -142,6 +142,16 @@ def test_an_upload_that_the_server_lacks_is_asked_for_and_one_that_is_lost_is_ex
     assert tab.link == {"view": "knn", "data": "band", "k": "3"}
 
 
+def test_a_lost_upload_does_not_trap_the_reader_in_a_view_that_has_no_choice_of_data():
+    tab = Tab().upload(TABLE).set(view="quiz").act({"set": {"view": "tree"}}, lost=["own-0"])
+    assert tab.link["view"] == "tree" and "stays in the tab" in tab.said
+
+
+def test_a_shared_link_hides_only_what_its_view_has():
+    fresh = Tab(Tab("view=tree&hide=regions,held,nothing").set(view="data").set(view="tree").share()["query"])
+    assert "regions" in fresh.link["hide"] and not fresh.said
+
+
 def test_an_unreadable_upload_leaves_the_earlier_data():
     tab = Tab("data=iris").upload(b"PK\x03\x04 no workbook", "bad.xlsx")
     assert "bad.xlsx" in tab.error and tab.link["data"] == "iris"

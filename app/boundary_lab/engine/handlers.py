@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import segno
@@ -20,7 +20,7 @@ from boundary_lab.engine.state import Action, State, apply, transition
 from boundary_lab.engine.tours import find_tour
 from boundary_lab.errors import Refusal
 from boundary_lab.settings.scopes import READING
-from boundary_lab.settings.text import Fields
+from boundary_lab.settings.text import Fields, written
 
 Request = Mapping[str, Any]
 Reply = dict[str, Any]
@@ -54,9 +54,6 @@ class _Context:
     uploads: Mapping[str, Upload]
     given: UserData
 
-    def run(self, fields: Fields, soft: Collection[str] = (), **more: Any) -> Run:
-        return run(fields, self.user(fields), soft, page=True, **more)
-
     def user(self, fields: Fields) -> UserData:
         key = fields.get("data", "")
         if key.startswith(OWN) and key not in self.given.tables and key not in self.request.get("lost", ()):
@@ -68,7 +65,7 @@ class _Context:
             raise _Missing(key)
         return self.uploads[key]
 
-    @cached_property
+    @property
     def state(self) -> State:
         """With the actions that the browser has already carried out by itself."""
         state = State.of(self.request.get("state"))
@@ -76,11 +73,14 @@ class _Context:
             state, _ = transition(state, action)
         return state
 
-    @cached_property
-    def picture(self) -> tuple[Run, Fields]:
-        """What is on screen, and its link."""
-        found = apply(self.state, None, self.run)[2]
-        return found, links.link_of(found, found.unused)
+    def on_screen(self, action: Action | None = None) -> tuple[State, list[str], list[Screen]]:
+        """`apply`, where a setting must fit the picture's siblings too."""
+        screens: list[Screen] = []
+
+        def runner(fields: Fields, soft: Collection[str]) -> Run:
+            return run(fields, self.user(fields), soft, page=True, then=lambda found: screens.extend(screens_of(found)))
+
+        return *apply(self.state, action, runner)[:2], screens
 
 
 def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given: UserData | None = None) -> Reply:
@@ -99,11 +99,8 @@ def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given:
 
 def _show(context: _Context) -> Reply:
     """Applies `action`. A tour's steps come too, unless the browser says that it `has_steps` of that tour."""
-    action, screens = _action(context), list[Screen]()
-    # A setting may fit the picture and not one of its siblings.
-    runner = partial(context.run, then=lambda found: screens.extend(screens_of(found)))
-    state, notices, found = apply(context.state, action, runner)
-    tour = state.shared.get("tour")
+    state, notices, screens = context.on_screen(action := _action(context))
+    found, tour = screens[0].run, state.shared.get("tour")
     is_link = action and "open" in action
     is_new_tour = tour and tour != context.request.get("has_steps")
     return {
@@ -135,12 +132,22 @@ def _action(context: _Context) -> Action | None:
     return {"open": links.link_fields(action["open"].items())} if action and "open" in action else action
 
 
+def _link(screens: list[Screen]) -> Fields:
+    """Without the hidden parts of other views, which would earn its reader a note."""
+    found, parts = screens[0].run, {toggle.name for screen in screens for toggle in screen.picture.toggles}
+    link = links.link_of(found, unused_by_all(screens))
+    for name in link.keys() & {"hide", "show"}:
+        link[name] = written([part for part in getattr(found.settings, name) if part in parts])
+    return {name: text for name, text in link.items() if text}
+
+
 def _share(context: _Context) -> Reply:
     """The link's query, and a QR code for the room. That opens the offline file, where a server offers it."""
-    (found, link), request = context.picture, context.request
-    query = links.shared_query(found, link)
+    screens, request = context.on_screen()[2], context.request
+    found = screens[0].run
+    query = links.shared_query(found, _link(screens))
     is_offline = bool(request["export"] and query and len(query) <= links.LONGEST_QUERY)
-    is_offline = is_offline and not found.unfit and not screens_of(found)[0].picture.needs_python
+    is_offline = is_offline and not found.unfit and not screens[0].picture.needs_python
     address = f"{request['export'] if is_offline else request['page']}?{query}"
     fits = query is not None and len(address) <= LONGEST_QR_TEXT
     return {
@@ -152,12 +159,14 @@ def _share(context: _Context) -> Reply:
 
 def _download(context: _Context) -> Reply:
     """For the `page`, the host puts the message in its document."""
-    (found, link), kind = context.picture, context.request["kind"]
+    screens, kind = context.on_screen()[2], context.request["kind"]
+    found = screens[0].run
     name, data = f"boundary-lab-{found.view.name}", found.data
     if kind == "page":
         return {"name": f"{name}.html", "page": offline_page(found.fields, context.user(found.fields))}
     if kind == "csv":
         return {"name": "boundary-lab-data.csv", "text": as_csv(data)}
+    link = _link(screens)
     if kind != "whole scene":
         scene = Scene(links.shared_fields(found, link), None if found.data_name else shared_table(data))
     elif found.data_name:
@@ -169,8 +178,8 @@ def _download(context: _Context) -> Reply:
 
 def _export(context: _Context) -> Reply:
     """A link's offline file, with a word on each setting that was no good."""
-    _, notices, found = apply(State(), _action(context), context.run)
-    page = offline_page(found.fields, UserData())
+    _, notices, screens = context.on_screen(_action(context))
+    page = offline_page(screens[0].run.fields, UserData())
     page.message.update(
         notices=notices, notes=page.notes, fixed=page.message["fixed"] | context.request["action"]["open"]
     )

@@ -76,7 +76,7 @@ def apply(state: State, action: Action | None, run: Runner) -> tuple[State, list
     action = action or {}
     after, notices = transition(state, action)
     fields, is_link, named = after.fields(), "open" in action, action.get("set", {}).keys()
-    asked_for = {*named, *(["edits"] if "edit" in action else []), *(SOURCE if named else ())}
+    asked_for = {*named, *(["edits"] if "edit" in action else []), *(SOURCE if named - {"view"} else ())}
     found = run(fields, fields.keys() - asked_for - {"view"})
     is_detour = not named - {"view"} and "edit" not in action
     new_data = any(scope_of(name).kind == "data" for name in named)
