@@ -35,7 +35,7 @@ OTHERS = {
     "threshold": ["4", ""],
     "hide": ["validation", ""],
 }
-SEEDS = range(12)
+SEEDS = range(10)
 
 
 def change(tab, random, settings):

@@ -1,7 +1,8 @@
 """The queue, on a clock that the tests move. A limit on a wait only turns a hang into a failure."""
 
+from contextlib import suppress
 from functools import cached_property
-from threading import Event
+from threading import Event, current_thread
 
 import pytest
 
@@ -74,6 +75,22 @@ def test_a_timeout_is_never_cached(pool, clock):
     job = slow_job(pool, clock, "link")
     clock.now += workers.SECONDS_ALLOWED
     assert isinstance(job.future.exception(HANG), TooSlow) and job.work.ended.wait(HANG)
+    assert answer(pool, "page", "link") == "page"
+
+
+def test_what_stopped_work_makes_of_its_stop_is_never_cached(pool):
+    endless, threads = Endless(), []
+
+    def work():
+        threads.append(current_thread())
+        with suppress(Abandoned):
+            endless()
+        return "the fallback"
+
+    job = pool.start(work, "link")
+    assert endless.begun.wait(HANG)
+    pool.leave(job)
+    threads[0].join(HANG)
     assert answer(pool, "page", "link") == "page"
 
 

@@ -168,9 +168,9 @@ class Workers:
             log.exception("A request failed")
             outcome = Failure()
         with self._changed:
-            if job.key and not isinstance(outcome, Exception) and len(outcome) <= CACHE_BYTES // 4:
-                self._done[job.key] = outcome
-            if not job.stop:
+            if not job.stop:  # or else the outcome may be of the stop, and not of the request
+                if job.key and not isinstance(outcome, Exception) and len(outcome) <= CACHE_BYTES // 4:
+                    self._done[job.key] = outcome
                 self._end(job, outcome)
             self._pass_the_turn()
 
