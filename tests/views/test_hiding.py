@@ -87,24 +87,6 @@ def test_a_line_hides_with_the_regions(lesson):
     assert lines() and not lines(regions=0)
 
 
-def test_a_table_of_numbers_says_which_columns_hide():
-    assert block(picture_of("knn", folds=3), "curve").concealed == dict.fromkeys(
-        ["validation", "mean of folds"], "validation"
-    )
-    assert block(picture_of("split"), "gain").concealed == {"gain": "best"}
-
-
-SPLITS = [
-    {},
-    {"data": "balls"},
-    {"data": "moons", "rows": 2000},
-    {"data": "gym", "features": "age,months,visits"},
-    {"data": "picnic"},
-    {"data": "picnic", "branches": "each"},
-    {"data": "picnic", "branches": "each", "rank": "ratio"},
-]
-
-
 def best_toggle(picture):
     return next(toggle for toggle in picture.toggles if toggle.name == "best")
 

@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 from panel.custom import JSComponent
-from panel.util import isIn
 from panel.widgets.select import SingleSelectBase
 
 from boundary_lab.datasets.user_data import open_data
@@ -64,7 +63,7 @@ class Explorer(JSComponent):
         self._named: set[str] = set()  # the settings that were last set from Python, which must hold
         self._shown: Fields = {}  # what each parameter holds, as text
         self._sessions: dict[str, Session] = {}
-        self._links: dict[str, list[Any]] = {}
+        self._two_way: dict[str, list[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._declared = parameters(VIEWS[self._view].settings)
         links = {name: _parameter_of(value) for name, value in given.items() if name in self._declared}
@@ -92,15 +91,17 @@ class Explorer(JSComponent):
         def lead(event: Any) -> None:
             # A widget keeps its value if it cannot show the new one.
             widget, value = other.owner, event.new
-            is_offered = not isinstance(widget, SingleSelectBase) or isIn(value, widget.values)
+            is_offered = not isinstance(widget, SingleSelectBase) or any(
+                _is_same(value, option) for option in widget.values
+            )
             if is_offered and getattr(widget, other.name) is not value:
                 with suppress(ValueError):
                     setattr(widget, other.name, value)
 
-        for watcher in self._links.get(name, ()):
+        for watcher in self._two_way.get(name, ()):
             watcher.inst.param.unwatch(watcher)
         follow = other.owner.param.watch(lambda event: setattr(self, name, event.new), other.name)
-        self._links[name] = [follow, self.param.watch(lead, name)]
+        self._two_way[name] = [follow, self.param.watch(lead, name)]
 
     def report(self, query: Any = ()) -> dict[str, Any]:
         """The numbers on screen, as `boundary_lab.report` gives them."""
@@ -207,6 +208,13 @@ def component_for(view: str) -> type[Any]:
 def _value_of(declared: Any, text: str) -> Any:
     value = parse(declared, text) if text else None
     return written_setting(declared, value) if isinstance(declared, Depth) and value == FULL else value
+
+
+def _is_same(value: Any, option: Any) -> bool:
+    """Tables cannot be compared with `==`."""
+    return value is option or (
+        isinstance(option, str | int | float | list) and isinstance(value, str | int | float | list) and value == option
+    )
 
 
 def _table_of(upload: Upload) -> Any:

@@ -261,7 +261,9 @@ export class Store {
     const named = Object.assign({}, this.screen.link, ...Object.values(this.moved));
     for (const toggle of this.screen.picture.toggles) {
       const opens = isOn(toggle, this.look) ? null : toggle.hidden_opens;
-      if (opens && Object.keys(withoutBlanks(opens)).some((name) => !named[name])) this.change(opens);
+      const isChosen = Object.keys(opens ?? {}).some((name) => named[name] && !(name in this.screen.key));
+      if (opens && !isChosen && Object.entries(opens).some(([name, text]) => (named[name] ?? "") !== text))
+        this.change(opens);
     }
   }
 }

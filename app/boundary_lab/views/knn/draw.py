@@ -178,4 +178,4 @@ def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:
     last: Text = [f"With {SIZES[-1]:,} rows, k = 1: {percent(error[-1, 0])}. ", Pick("k", ends)]
     description: Text = ["Error against training rows. ", if_on(VALIDATION, last)]
     plot = Plot(area="curve", x=x, y=y, layers=layers, description=description, numbers=numbers)
-    return replace(plot, caption=[about_others, caption], concealed=dict.fromkeys([*numbers][1:], VALIDATION.name))
+    return replace(plot, caption=[about_others, caption])

@@ -163,7 +163,6 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
         description=description,
         numbers=numbers,
         scrub=Scrub(SLIDER, x),
-        concealed={"gain": BEST.name},
         stacked_height=160,
         zooms="x" if plane.zooms else "",
     )
@@ -211,7 +210,6 @@ def features_plot(sweep: Sweep) -> Plot:
             Pick(SLIDER, [f"{value:.3f}" for value in now]),
         ],
         numbers={"feature": names, f"best {name}": [f"{value:.3f}" for value in heights]},
-        concealed={"feature": BEST.name, f"best {name}": BEST.name},
         stacked_height=170,
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.impurity import entropy, gini, misclassification
-from boundary_lab.picture.dials import BEST, Toggle, at, one_each, while_on
+from boundary_lab.picture.dials import Toggle, at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Plot
 from boundary_lab.picture.text import Pick, worked
@@ -199,6 +199,5 @@ def _plot(sweep: Sweep, gaps: Gaps, x: Axis, y: Axis, layers: list[Layer]) -> Pl
             f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]],
             f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side]],
         }
-    concealed = dict.fromkeys((heading for heading in numbers if heading.endswith("impurity")), BEST.name)
     plot = Plot(area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers)
-    return replace(plot, concealed=concealed, stacked_height=280)
+    return replace(plot, stacked_height=280)
