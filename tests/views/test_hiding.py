@@ -87,6 +87,17 @@ def test_a_line_hides_with_the_regions(lesson):
     assert lines() and not lines(regions=0)
 
 
+SPLITS = [
+    {},
+    {"data": "balls"},
+    {"data": "moons", "rows": 2000},
+    {"data": "gym", "features": "age,months,visits"},
+    {"data": "picnic"},
+    {"data": "picnic", "branches": "each"},
+    {"data": "picnic", "branches": "each", "rank": "ratio"},
+]
+
+
 def best_toggle(picture):
     return next(toggle for toggle in picture.toggles if toggle.name == "best")
 

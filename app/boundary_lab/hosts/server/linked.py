@@ -14,13 +14,7 @@ def linked_views(theme: str = "auto") -> pn.Column:
     metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev"], width=110)
     criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=100)
 
-    alike = {
-        "data": data,
-        "theme": theme,
-        "embed": True,
-        "sizing_mode": "stretch_both",
-        "styles": {"min-width": "340px"},
-    }
+    alike = {"data": data, "theme": theme, "embed": True, "sizing_mode": "stretch_both", "min_width": 340}
     knn = KnnExplorer(metric=metric, panels=["plane", "vote", "curve"], **alike)
     tree = TreeExplorer(criterion=criterion, panels=["plane", "diagram"], **alike)
     split = SplitExplorer(criterion=criterion, node=tree.param.node, panels=["plane", "gap"], **alike)
@@ -33,14 +27,6 @@ def linked_views(theme: str = "auto") -> pn.Column:
     for view in (knn, tree, split):
         view.param.watch(share_point, "point")
 
-    wraps = {"flex-wrap": "wrap", "max-width": "100%"}  # on a phone
-    widgets = pn.Row(
-        data,
-        metric,
-        criterion,
-        pn.pane.HTML(HINT, align="end", styles={"flex": "1 1 20em"}),
-        styles=wraps,
-        sizing_mode="stretch_width",
-    )
-    views = pn.Row(knn, tree, split, styles=wraps)
-    return pn.Column(widgets, views)
+    widgets = pn.FlexBox(data, metric, criterion, pn.pane.HTML(HINT, align="end"))
+    views = pn.FlexBox(knn, tree, split, align_content="stretch", sizing_mode="stretch_both", min_width=340)
+    return pn.Column(widgets, views, sizing_mode="stretch_both", min_width=340)
