@@ -35,7 +35,7 @@ function listenToNavigation(lab: Explorer): void {
     )
       return;
     event.preventDefault();
-    lab.store.change({ view });
+    lab.store.change(lab.store.step ? { tour: "", view } : { view });
   });
 }
 

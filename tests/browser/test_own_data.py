@@ -147,10 +147,10 @@ def test_a_table_too_long_for_a_query_travels_after_the_hash(lab, new_lab, write
     expect(new_lab().open(student.page.url).sentence).to_have_text(student.sentence.text_content())
 
 
-def test_an_upload_moves_to_regression_by_changing_its_label(lab, write):
+def test_regression_offers_an_uploads_numeric_columns(lab, write):
     upload(lab.open("view=data"), write(GRADES)).go_to("regression")
-    expect(lab.messages).to_contain_text("so it predicts hours")
-    expect(lab.sentence).to_contain_text("is off by")
+    expect(lab.sentence).to_contain_text("The label result is not a number")
+    expect(lab.click("hours").sentence).to_contain_text("is off by")
 
 
 def test_two_tabs_never_share_a_session_even_if_their_link_names_one(new_lab, write):

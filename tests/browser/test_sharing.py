@@ -108,22 +108,16 @@ def test_the_exported_site_has_every_view_and_each_one_moves(new_lab, tmp_path):
             assert lab.press("End").pixels() != before, view
 
 
-def saved(lab, button):
-    with lab.page.expect_download() as download:
-        lab.button(button).click()
-    return download.value
-
-
 def test_share_gives_a_class_link_a_qr_code_and_pictures(lab, new_lab, tmp_path):
     lab.open("view=split&axis_names=a<b%26c").press("ArrowLeft").click("Share")
     words = lab.sentence.text_content()
     expect(lab.page.get_by_role("img", name="QR code")).to_be_visible()
     expect(new_lab().open(lab.page.locator("[data-shares='class link']").text_content()).sentence).to_have_text(words)
-    saved(lab, "Offline page").save_as(tmp_path / "page.html")
+    lab.saved("Offline page").save_as(tmp_path / "page.html")
     expect(new_lab().open((tmp_path / "page.html").as_uri()).sentence).to_have_text(words)
-    drawing = ElementTree.parse(saved(lab, "SVG").path()).getroot()
+    drawing = ElementTree.parse(lab.saved("SVG").path()).getroot()
     assert "threshold on a<b&c" in "".join(drawing.itertext()) and len(drawing.findall(".//{*}path")) > 41
-    assert len(Image.open(saved(lab, "PNG").path()).getcolors(2**24)) > 100
+    assert len(Image.open(lab.saved("PNG").path()).getcolors(2**24)) > 100
 
 
 def test_a_clicker_steps_and_single_keys_hide_and_reveal(lab):

@@ -30,9 +30,11 @@ def test_a_clicker_steps_through_a_shipped_tour(lab):
     steps = shipped_tours()["tree"].steps
     lab.open("view=tree&data=moons").button("Tour").click()
     for number, step in enumerate(steps, 1):
-        expect(bar(lab)).to_contain_text(f"{number} of {len(steps)}. {step.text}")
-        expect(lab.slider("depth")).to_have_attribute("aria-valuetext", f"depth {step.state['depth']}")
-        assert ("And new points?" in lab.sentence.inner_text()) == ("validation" in step.state.get("hide", ""))
+        expect(bar(lab)).to_contain_text(f"{number} of {len(steps)}")
+        expect(bar(lab)).to_contain_text(step.text)
+        expect(lab.button("Back to this step")).to_be_hidden()
+        expect(lab.slider("depth")).to_have_attribute("aria-valuetext", f"depth {step.fields['depth']}")
+        assert ("And new points?" in lab.sentence.inner_text()) == ("validation" in step.fields.get("hide", ""))
         lab.page.keyboard.press("PageDown")
     expect(lab.button("Next step")).to_be_disabled()
     lab.page.keyboard.press("PageUp")
@@ -48,10 +50,10 @@ def test_an_instructors_own_tour_plays_offline(new_lab, write, tmp_path):
     command = [BIN / "boundary-lab", "export", "knn", "--tour", write(OWN_TOUR, "irises.toml"), "-o", page]
     subprocess.run(command, check=True)
     lab = new_lab(offline=True).open(page.as_uri())
-    expect(bar(lab)).to_contain_text("1 of 2. One neighbour <b>decides</b>.")
+    expect(bar(lab)).to_contain_text("One neighbour <b>decides</b>.")
     expect(lab.sentence).to_contain_text("k = 1 gets")
     lab.button("Next step").click()
-    expect(bar(lab)).to_contain_text("2 of 2. Now a tree.")
+    expect(bar(lab)).to_contain_text("Now a tree.")
     expect(lab.sentence).to_contain_text("A tree with 3 leaves")
     lab.page.keyboard.press("PageUp")
     expect(lab.slider("k")).to_have_attribute("aria-valuetext", "k = 1")

@@ -1,6 +1,7 @@
 """Drives a Boundary Lab page as a user would."""
 
 import shutil
+from copy import copy
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -21,6 +22,7 @@ class Lab:
 
     def __init__(self, page, base=""):
         self.page, self.base, self.problems = page, base, []
+        self.root = page
         page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
         page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
         page.on("request", self._check_host)
@@ -36,15 +38,18 @@ class Lab:
 
     def settle(self):
         """Waits until no request is under way, and the axes are drawn."""
-        self.page.wait_for_function(
-            """() => document.querySelector(".lab[data-waiting='0']:not([data-line=opening]) #stage > *")
-                && !document.querySelector(".frame[aria-busy=true]")""",
-            timeout=30_000,
-        )
+        calm = ".lab[data-waiting='0']:not([data-line=opening], :has(.frame[aria-busy=true])):has(#stage > *)"
+        expect(self.root.locator(calm)).to_be_attached(timeout=30_000)
         return self
 
+    def component(self, number):
+        """The same tab, seen through one of its Panel components."""
+        part = copy(self)
+        part.root = self.page.locator(".bk-panel-models-esm-ReactiveESM").nth(number)
+        return part
+
     def slider(self, name=None):
-        return self.page.get_by_role("slider", name=name, exact=True).first
+        return self.root.get_by_role("slider", name=name, exact=True).first
 
     def press(self, *keys, slider=None):
         for key in keys:
@@ -52,7 +57,7 @@ class Lab:
         return self
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True).first
+        return self.root.get_by_role("button", name=name, exact=True).first
 
     def click(self, name):
         self.button(name).click()
@@ -60,7 +65,7 @@ class Lab:
 
     def set(self, name, value):
         """Through the setting's own control, wherever that is."""
-        control = self.page.locator(f"[name='{name}']").first
+        control = self.root.locator(f"[name='{name}']").first
         if not control.is_visible():
             self.click("Settings")
         if control.evaluate("control => control.tagName") == "SELECT":
@@ -78,15 +83,15 @@ class Lab:
         return self.settle()
 
     def area(self, name):
-        return self.page.locator(f"[data-area={name}]")
+        return self.root.locator(f"[data-area={name}]")
 
     @property
     def sentence(self):
-        return self.page.locator("#sentence")
+        return self.root.locator("#sentence")
 
     @property
     def messages(self):
-        return self.page.locator("#messages")
+        return self.root.locator("#messages")
 
     @property
     def address(self):
@@ -94,9 +99,14 @@ class Lab:
         self.page.wait_for_function("() => !document.querySelector('[data-address-behind]')")
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
+    def saved(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value
+
     def pixels(self, area=None):
         """What is painted on the canvases, to compare."""
-        canvases = (self.area(area) if area else self.page).locator("canvas")
+        canvases = (self.area(area) if area else self.root).locator("canvas")
         return canvases.evaluate_all("canvases => canvases.map(canvas => canvas.toDataURL())")
 
     def spot(self, u, v, area="plane"):

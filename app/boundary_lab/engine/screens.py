@@ -57,9 +57,11 @@ def _rehearsed(found: Run) -> Picture:
 
 
 def _only(picture: Picture, panels: Sequence[str] | None) -> Picture:
-    """Those of the named panels that this picture has, side by side."""
+    """Those of the named panels that this picture has: plots side by side, and cards under them."""
     blocks = [block for name in dict.fromkeys(panels or ()) for block in picture.blocks if block.area == name]
-    layout = Layout([" ".join(block.area for block in blocks)], " ".join(["1fr"] * len(blocks)))
+    across = [block.area for block in blocks if isinstance(block, Plot)] or [block.area for block in blocks]
+    under = [" ".join([block.area] * len(across)) for block in blocks if block.area not in across]
+    layout = Layout([" ".join(across), *under], " ".join(["1fr"] * len(across)), "minmax(0, 1fr)")
     return replace(picture, blocks=blocks, layout=layout) if blocks else picture
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.user_data import open_data
 from boundary_lab.engine.pipeline import OWN, UserData
+from boundary_lab.engine.registry import VIEWS
 from boundary_lab.errors import Refusal
 from boundary_lab.settings.text import Fields, written
 
@@ -21,6 +22,8 @@ def gather(view: str, data: Any, validation: Any, settings: Mapping[str, str]) -
         raise Refusal("The data is given twice. Leave one out.")
     fields, user = open_given(named if data is None else data)
     held = None if validation is None else open_data(validation, "validation")[0]
+    if held and view in VIEWS and "validation" in VIEWS[view].unused:
+        given["validation"] = "0"  # which earns the note that it is not used
     return fields | given | {"view": view}, UserData(user.tables, held)
 
 

@@ -35,10 +35,7 @@ export class Foot {
         lab.readouts.set(el("div", { class: "detail", tabindex: 0, role: "region", "aria-label": title }), body);
       return [linkButton(title, toggle, { "aria-expanded": String(isOpen) }), panel];
     });
-    refill(this.details, [
-      details,
-      lab.stage.plots.length > 0 && !picture.is_blank && linkButton("Numbers", () => openNumbers(lab)),
-    ]);
+    refill(this.details, [details, lab.stage.plots.length > 0 && linkButton("Numbers", () => openNumbers(lab))]);
   }
 
   layOut(): void {

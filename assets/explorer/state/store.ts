@@ -122,6 +122,7 @@ export class Store {
     if (this.lab.isLive) this.ask({ set: { zoom } }, { due: performance.now() + ZOOM_SETTLES });
     else this.record({ zoom }, { ...this.look, zoom });
     this.lab.stage.layOut();
+    if (!this.lab.isLive) this.lab.host.keep(false);
   }
 
   ask(action: Action, about: Omit<Waiting, "action"> = {}): void {
@@ -218,6 +219,7 @@ export class Store {
     this.record(change, { ...this.look, ...look });
     if (Object.keys(look).length) this.lab.showLook();
     this.lab.showFrame();
+    this.lab.host.keep(false);
     if (isNewScreen) this.keepHidden();
   }
 
@@ -253,7 +255,6 @@ export class Store {
     this.saved = { ...this.saved, look, done: [...(replacesLast ? done.slice(0, -1) : done), { set }] };
     // Of two values for one setting, the later holds.
     for (const { action } of this.waiting) for (const name of Object.keys(set)) delete action.set?.[name];
-    this.lab.host.keep(false);
   }
 
   /** A picture that would open on the very thing that is hidden moves off it. */

@@ -14,7 +14,13 @@ def linked_views(theme: str = "auto") -> pn.Column:
     metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev"], width=110)
     criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=100)
 
-    alike = {"data": data, "theme": theme, "embed": True, "sizing_mode": "stretch_both", "min_width": 340}
+    alike = {
+        "data": data,
+        "theme": theme,
+        "embed": True,
+        "sizing_mode": "stretch_height",
+        "styles": {"flex": "1 340px"},
+    }
     knn = KnnExplorer(metric=metric, panels=["plane", "vote", "curve"], **alike)
     tree = TreeExplorer(criterion=criterion, panels=["plane", "diagram"], **alike)
     split = SplitExplorer(criterion=criterion, node=tree.param.node, panels=["plane", "gap"], **alike)
@@ -27,6 +33,6 @@ def linked_views(theme: str = "auto") -> pn.Column:
     for view in (knn, tree, split):
         view.param.watch(share_point, "point")
 
-    widgets = pn.FlexBox(data, metric, criterion, pn.pane.HTML(HINT, align="end"))
+    widgets = pn.FlexBox(data, metric, criterion, pn.pane.HTML(HINT), align_items="end")
     views = pn.FlexBox(knn, tree, split, align_content="stretch", sizing_mode="stretch_both", min_width=340)
     return pn.Column(widgets, views, sizing_mode="stretch_both", min_width=340)

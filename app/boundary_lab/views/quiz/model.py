@@ -12,7 +12,7 @@ from param import Field
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import random_stream
 from boundary_lab.settings import shared
-from boundary_lab.settings.scopes import ONE_VIEW
+from boundary_lab.settings.scopes import Scope
 from boundary_lab.view import Report
 from boundary_lab.views.quiz import impurity, line, neighbours, overfitting, trees
 from boundary_lab.views.quiz.question import Question
@@ -34,7 +34,7 @@ MAKERS: dict[str, Maker] = {
 
 
 class Settings(shared.Settings):
-    question: Annotated[int, ONE_VIEW] = Field(
+    question: Annotated[int, Scope("view", ("seed",))] = Field(
         default=1, bounds=(1, len(MAKERS)), label="", doc="The quiz question on screen."
     )
 
