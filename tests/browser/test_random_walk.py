@@ -94,7 +94,8 @@ def take_a_step(lab, luck, kind, sockets):
     elif kind == "outage":
         sockets.drop()
         expect(page.locator("#status")).to_contain_text("No connection")
-        kind += f" with {[take_a_step(lab, luck, one, sockets) for one in luck.sample(['field', 'button', 'slider', 'key'], 3)]}"
+        for meanwhile in luck.sample(["field", "button", "slider", "key"], 3):
+            kind += f", {take_a_step(lab, luck, meanwhile, sockets)}"
         sockets.restore()
     elif kind == "back" and page.evaluate("navigation.canGoBack"):
         page.go_back()

@@ -48,7 +48,7 @@ export class TourBar {
     this.starter.hidden = !host.site || !store.screen.has_tour || Boolean(step);
     this.element.hidden = !step;
     this.element.classList.toggle("explored", isExplored);
-    if (!step) return;
+    if (!step) return void this.element.replaceChildren();
     // The label takes the room of the count, so that the plots do not move under a slider that is being dragged.
     const where = el(
       "span",
