@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from boundary_lab.engine.registry import VIEWS
 from tests.support.lab import PROJECTOR, Lab, launch
@@ -26,6 +26,13 @@ with Server() as server, sync_playwright() as playwright:
     lab = Lab(launch(playwright).new_page(viewport=PROJECTOR), server.url)
     for view in VIEWS:
         shot(lab.open(f"view={view}{POSES.get(view, '')}"), 1024).save(FOLDER / f"{view}.webp", quality=85)
+    lab.page.goto(f"{server.url}/app?view=linked&data=moons")
+    knn, tree, split = (lab.component(number).settle() for number in range(3))
+    knn.click_at(0.45, 0.4)
+    expect(split.sentence).to_contain_text("The test point")
+    lab.page.mouse.move(0, 0)
+    split.settle()
+    shot(tree, 1366).save(FOLDER / "linked.webp", quality=85)
     frames, pauses = [], []
     for link, steps in SCENES:
         lab.open(link)

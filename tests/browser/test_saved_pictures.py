@@ -1,6 +1,7 @@
 """Pictures for a slide: what they hold, and how a renderer that is no browser shows them."""
 
 import io
+import os
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
@@ -23,7 +24,10 @@ def texts(svg):
 
 
 def rendered(svg):
-    import cairosvg  # loads libcairo
+    try:
+        import cairosvg
+    except OSError:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("This test needs Cairo: apt-get install libcairo2.")
 
     return np.asarray(Image.open(io.BytesIO(cairosvg.svg2png(ElementTree.tostring(svg)))).convert("L"), int)
 

@@ -120,7 +120,8 @@ def test_back_to_the_root_works_while_a_point_is_pinned(lab):
 def test_an_embed_leads_back_to_its_authors_table(lab, write):
     lab.open("view=data").page.locator("[data-upload]").set_input_files(write(TABLE))
     link = lab.settle().go_to("knn").click("Share").page.locator("[data-shares=link]").text_content()
-    before = words(lab.open(f"{link}&embed=1"))
+    expect(lab.open(f"{link}&embed=1").page.locator(".opens")).to_be_hidden()
+    before = words(lab.open(f"{link}&embed=1&controls=data"))
     lab.page.locator(".opens").click()
     lab.page.get_by_role("button", name="Moons").click()
     assert words(lab.settle().click("Data: Moons").click("Back to the table in this link")) == before
