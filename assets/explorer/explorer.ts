@@ -59,7 +59,7 @@ export class Explorer {
     hidden: true,
   });
   private style = "";
-  private lastClickAsked = false;
+  private lastClickMovedThings = false;
 
   constructor(root: HTMLElement, host: Host) {
     this.root = root;
@@ -191,28 +191,20 @@ export class Explorer {
     const [width, isLecture] = [root.clientWidth, lecture === "1"];
     const shape = { isEmbed: embed === "1" && !isLecture, isNarrow: width <= 760 };
     const fills = this.host.givesHeight(shape);
-    const classes = {
-      embed: embed === "1",
-      lecture: isLecture,
-      narrow: shape.isNarrow,
-      medium: !shape.isNarrow && width <= 1100,
-      fills,
-    };
+    // A small box that is wider than tall keeps its panels side by side.
+    const narrow = shape.isNarrow && !(fills && width >= 560 && width > root.clientHeight);
+    const classes = { embed: embed === "1", lecture: isLecture, narrow, medium: !narrow && width <= 1100, fills };
     for (const [name, holds] of Object.entries(classes)) root.classList.toggle(name, holds);
     const room = fills ? Math.min(width, 1.78 * root.clientHeight) : Math.min(width, 1545);
-    const unit = shape.isNarrow
-      ? fills
-        ? clamp(width / 33, 13, 19)
-        : 15
-      : isLecture
-        ? clamp(0.0142 * room, 15, 40)
-        : clamp(0.011 * room, 14, 28);
+    const wide = isLecture ? clamp(0.0142 * room, 15, 40) : clamp(0.011 * room, shape.isNarrow ? 12 : 14, 28);
+    const unit = narrow ? (fills ? clamp(width / 33, 13, 19) : 15) : wide;
     root.style.setProperty("--unit", `${unit.toFixed(2)}px`);
     root.dataset.theme = theme || "auto";
     const style = [width, unit, theme, isLecture, embed, matchMedia("(prefers-color-scheme: dark)").matches].join();
     if (style !== this.style) {
       this.style = style;
       this.palette.read();
+      this.sliders.set(this.store.screen?.picture.sliders ?? []);
       this.readouts.releaseHeights();
     }
     this.stage.layOut();
@@ -221,13 +213,14 @@ export class Explorer {
 
   private onClick(event: MouseEvent): void {
     // By the second click of a double click, another button may have taken the place of the first.
-    if (event.detail > 1 && this.lastClickAsked) return void event.stopPropagation();
+    if (event.detail > 1 && this.lastClickMovedThings) return void event.stopPropagation();
     const control = targetOf(event).closest<HTMLElement>("[data-set], [data-copy]");
     if (control?.dataset.set) {
       this.drawing.isWanted ||= "draw" in control.dataset;
       this.store.follow(JSON.parse(control.dataset.set));
     } else if (control) this.whenSettled(() => copyText(control));
-    this.lastClickAsked = Boolean(control?.dataset.set && this.store.waiting.length);
+    const isTool = targetOf(event).closest(".tools, #end-lecture, #back");
+    this.lastClickMovedThings = Boolean(isTool || (control?.dataset.set && this.store.waiting.length));
   }
 
   remove(): void {

@@ -8,6 +8,8 @@ import { only, ROOM, withoutBlanks } from "../explorer/state/plan.ts";
 
 const MILLISECONDS_BETWEEN_WRITES = 120; // browsers refuse a flood of them
 
+const BEFORE_LINKED = "before the linked screen";
+
 /** `isWhole` says that the query alone gives the picture. */
 type Entry = { saved: Saved; isWhole: boolean };
 
@@ -20,6 +22,10 @@ export class Address {
   constructor(lab: Explorer) {
     this.lab = lab;
     addEventListener("pagehide", () => this.write());
+    // The linked screen is a page of its own, whose navigation leads `#back` to this state.
+    document.querySelector("nav a[data-view=linked]")?.addEventListener("click", () => {
+      if (lab.store.screen) sessionStorage.setItem(BEFORE_LINKED, JSON.stringify(lab.store.saved));
+    });
     addEventListener("popstate", () => {
       this.unwritten = null;
       if (lab.isLive) this.open(null);
@@ -29,11 +35,13 @@ export class Address {
   /** The picture that came with the page knows only the query. */
   open(first: Shown | null): void {
     const [{ store }, { saved, isWhole }] = [this.lab, (history.state ?? {}) as Partial<Entry>];
-    if (first && (saved ? isWhole : !location.hash.includes("="))) {
+    const waiting = !saved && location.hash === "#back" && this.stored<Saved>(BEFORE_LINKED);
+    if (waiting) store.ask({ set: { tour: "", ...fieldsIn(location) } }, { from: waiting });
+    else if (first && (saved ? isWhole : !location.hash.includes("="))) {
       store.receive(saved ? { ...first, notices: [], notes: [] } : first);
       if (saved) store.resume(saved);
     } else if (saved) store.ask({}, { from: saved });
-    else store.ask({ open: this.withPrivateSettings(fieldsIn(location)) });
+    else store.ask({ open: { ...this.stored<Fields>(`${fieldsIn(location).data} settings`), ...fieldsIn(location) } });
   }
 
   keep(isMilestone: boolean): void {
@@ -85,12 +93,12 @@ export class Address {
     return done.length ? `${location.pathname}?${queryOf(withoutBlanks(fields))}` : null;
   }
 
-  /** Adds what the address leaves out about a private table, for when the address has been edited. */
-  private withPrivateSettings(fields: Fields): Fields {
+  /** What the tab has put by, such as the settings that the address leaves out about a private table. */
+  private stored<T>(name: string): T | null {
     try {
-      return { ...JSON.parse(sessionStorage.getItem(`${fields.data} settings`) ?? "{}"), ...fields };
+      return JSON.parse(sessionStorage.getItem(name) ?? "null");
     } catch {
-      return fields;
+      return null;
     }
   }
 
@@ -102,13 +110,23 @@ export class Address {
       link,
       (name) => ["data", "table", "edits", "theme", ...ofData].includes(name) && name in (saved.state?.shared ?? {}),
     );
+    const look = only(saved.look, (name) => name === "hide" || name === "theme");
+    const model = only(
+      link,
+      (name) =>
+        [
+          "k",
+          "depth",
+          "point",
+          ...(screen.controls ?? []).filter(({ group }) => group === "Model").map((control) => control.name),
+        ].includes(name) && ["knn", "split", "tree"].includes(screen.view),
+    );
+    const isOwn = link.table || link.data?.startsWith(facts?.own ?? "");
+    const forLinked = withoutBlanks({ ...(isOwn ? { data: facts?.own ?? "" } : { ...carried, ...model }), ...look });
     for (const anchor of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
       const view = anchor.dataset.view ?? "";
       anchor.ariaCurrent = view === screen.view ? "page" : null;
-      const fields =
-        view === "linked"
-          ? only(carried, (name, text) => name === "theme" || (name === "data" && !text.startsWith(facts?.own ?? "")))
-          : carried;
+      const fields = view === "linked" ? forLinked : carried;
       if (facts) anchor.href = linkTo({ view, ...fields }, facts) ?? `?view=${view}`;
     }
   }

@@ -9,7 +9,15 @@ import { only } from "../explorer/state/plan.ts";
 
 const MILLISECONDS_BETWEEN_REPORTS = 80;
 
-type Message = { to?: string; not_to?: string; open?: Fields; set?: Fields; reply?: Reply };
+type Message = {
+  to?: string;
+  not_to?: string;
+  open?: Fields;
+  set?: Fields;
+  reply?: Reply;
+  notice?: string;
+  number?: number;
+};
 type Model = {
   send_msg(text: string): void;
   on(event: string, listener: (text: string) => void): void;
@@ -19,6 +27,7 @@ type View = { model: { document: BokehDocument; height: number | null; sizing_mo
 export function render({ model, view }: { model: Model; view: View }): HTMLElement {
   const [root, from] = [el("div", { class: "component", "data-lm-suppress-shortcuts": true }), randomName()];
   let known: Fields = {}; // what the parameters hold
+  let heard = 0; // the number of Python's last change
   let timer = 0;
   // As text, or Bokeh would take a user's column named `type` or `id` for one of its own models.
   const tell = (message: object) => model.send_msg(JSON.stringify({ from, ...message }));
@@ -39,7 +48,7 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
       (name, text) => text !== (known[name] ?? ""),
     );
     known = now;
-    if (Object.keys(changed).length) tell({ changed });
+    if (Object.keys(changed).length) tell({ changed, heard });
   }
 
   const lab = mount(root, {
@@ -53,8 +62,11 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
   });
 
   model.on("msg:custom", (text) => {
-    const { to = from, not_to, open, set, reply }: Message = JSON.parse(text);
-    if (to !== from || not_to === from) return;
+    const { to = from, not_to, open, set, reply, notice, number = heard }: Message = JSON.parse(text);
+    if (to !== from) return;
+    heard = number;
+    if (not_to === from) return;
+    if (notice) lab.status.tell([notice]);
     if (reply) lab.line.receive(reply);
     if (open) {
       known = open;
@@ -62,6 +74,7 @@ export function render({ model, view }: { model: Model; view: View }): HTMLEleme
       lab.store.ask({ open });
     } else if (set && lab.line.status !== "opening") {
       known = { ...known, ...set };
+      lab.status.tell([]);
       // Changes from Python keep their order, so none passes one that is waiting.
       if (lab.store.waiting.length) lab.store.ask({ set });
       else lab.store.change(set);

@@ -114,6 +114,12 @@ def test_the_linked_screen_stacks_on_a_phone_and_names_a_bad_setting(new_lab):
     expect(lab.messages.first).to_contain_text("data cannot be “<b>x”")
 
 
+def test_a_link_to_the_linked_screen_cannot_name_a_file(lab, write):
+    lab.page.goto(f"{lab.base}/app?view=linked&data={write('a,kind' + chr(10) + '1,secret')}")
+    expect(lab.messages.first).to_contain_text("it must be a built-in name")
+    expect(lab.component(2).settle().sentence).to_contain_text("41 rows")
+
+
 def test_a_component_is_live_in_jupyterlab(new_lab, tmp_path):
     cells = [
         "import panel as pn\nfrom boundary_lab.components import KnnExplorer\npn.extension(inline=True)",

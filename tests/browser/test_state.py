@@ -209,3 +209,39 @@ def test_a_browser_that_refuses_to_change_the_address_costs_nothing_else(lab):
     lab.page.add_init_script("history.replaceState = history.pushState = () => { throw new Error('refused') }")
     expect(lab.open("view=knn").press("ArrowRight").set("metric", "cosine").sentence).to_contain_text("k = 3 ")
     expect(lab.messages).to_be_empty()
+
+
+def test_a_named_threshold_stays_while_the_best_is_hidden(lab, server):
+    for link in (
+        "view=split&hide=best&feature=f1&threshold=8",
+        f"{server.url}/export?view=split&hide=best&threshold=8",
+    ):
+        expect(lab.open(link).sentence).to_contain_text("≤ 8?")
+    expect(lab.open("tour=split").button("Back to this step")).to_be_hidden()
+    guess = lab.open("view=split&hide=best").press("ArrowRight").slider().get_attribute("aria-valuetext")
+    expect(lab.set("criterion", "gini").go_to("tree").go_to("split").slider()).to_have_attribute(
+        "aria-valuetext", guess
+    )
+
+
+def test_a_visit_to_the_linked_screen_loses_and_reveals_nothing(lab, write):
+    def there_and_back():
+        lab.page.get_by_role("link", name="Linked").click()
+        said = lab.component(0).settle().sentence.inner_text()
+        lab.page.get_by_role("link", name="k-NN").click()
+        lab.page.wait_for_url(lambda url: "linked" not in url)
+        return said
+
+    before = words(lab.open("view=knn&data=moons&k=15&hide=validation").click("Draw").click_at(0.5, 0.5).click("Done"))
+    assert there_and_back() in before and words(lab.settle()) == before
+    lab.go_to("data").page.locator("[data-upload]").set_input_files(write(TABLE))
+    before = words(lab.settle().go_to("knn"))
+    there_and_back()
+    assert words(lab.settle()) == before
+
+
+def test_a_double_click_on_a_tool_counts_once(lab):
+    lab.open("view=knn&zoom=1.6,0.5,0.5").button("Zoom out").dblclick()
+    assert not lab.settle().address.keys() & {"zoom", "point"}
+    lab.button("Lecture").dblclick()
+    assert lab.address["lecture"] == "1"

@@ -198,3 +198,12 @@ def test_a_link_cannot_name_a_file(write):
     for name in ("data", "validation", "table", "tour"):
         tab = Tab({name: path})
         assert name in tab.said and tab.link == {"view": "knn", "data": "band"}
+
+
+def test_a_label_that_was_chosen_for_regression_stays_there():
+    tab = Tab("view=knn&data=gym")
+    classes = tab.picture
+    numbers = tab.set(view="regression").set(label="visits").picture
+    assert tab.set(view="data").set(view="knn").picture == classes
+    assert tab.set(view="regression").picture == numbers
+    assert tab.set(view="data").set(label="age").set(view="knn").link["label"] == "age"

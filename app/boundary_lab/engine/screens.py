@@ -133,12 +133,13 @@ def describe(screens: Sequence[Screen], *, live: bool) -> list[dict[str, Any]]:
 
 def _describe(screen: Screen) -> dict[str, Any]:
     found, data, picture = screen.run, screen.run.data, screen.picture
+    on_sliders = [name for slider in picture.sliders for name in slider.settings]
     has_notes = found.view.label != "any"  # or else they are the picture itself, or not about it
     return {
         "view": found.view.name,
         "menu": found.view.menu,
         "title": picture.title or found.view.title,
-        "link": _look_of(found),
+        "link": _look_of(found) | {name: found.fields[name] for name in on_sliders if name in found.fields},
         "key": screen.key,
         "step": screen.step,
         "picture": picture,

@@ -104,7 +104,7 @@ def transition(state: State, action: Action) -> tuple[State, list[str]]:
     _hold_data(after)
     if "view" in change:
         after.shared["view"] = find_view(change.pop("view") or FIRST_VIEW).name
-    notices += _set(after, change)
+    notices += _set(after, _label_for_the_view(after, change))
     if "edit" in action:
         _edit(after, action["edit"])
         _hold_data(after)
@@ -122,6 +122,22 @@ def _hold_data(state: State) -> None:
     is_worked_on |= any(scope_of(name).is_work for name in state.own.get(view.name, ()))
     if is_worked_on and not state.source and "data" not in view.unused:
         state.shared["data"] = view.data
+
+
+def _label_for_the_view(state: State, change: Fields) -> Fields:
+    """A number that was chosen for regression is no class, so each kind of view gets back the label that it had."""
+    kind, shelf = VIEWS[state.view].label, {kind: f"{kind} {state.source}" for kind in ("classes", "measurement")}
+    now = {name: state.shared.get(name, "") for name in ("label", "features", "axis_names", "class_names", "point")}
+    if change.keys() & {*SOURCE}:
+        return change
+    if "label" in change and kind == "measurement":
+        state.shelved.setdefault(shelf["classes"], now)
+    elif "label" in change:
+        state.shelved = {name: kept for name, kept in state.shelved.items() if name not in shelf.values()}
+    elif waiting := state.shelved.pop(shelf.get(kind, ""), None):
+        state.shelved[shelf["classes" if kind == "measurement" else "measurement"]] = now
+        return waiting | change
+    return change
 
 
 def _set(state: State, change: Fields) -> list[str]:

@@ -28,8 +28,8 @@ def check_suitable(view: View[Any, Any], data: Dataset) -> None:
     if view.label == "measurement" and label.numbers is None:
         numeric = [column for column in table.columns if column.numbers is not None and not column.is_row_id]
         names = [column.name for column in sorted(numeric, key=lambda column: not column.is_continuous) if len(column)]
-        cause = f"The label {label.name} is not a number. Set label to a numeric column: {listed(names) or 'none'}."
-        raise Unfit(cause, better_labels=names)
+        cure = f"Set label to a numeric column: {listed(names)}." if names else f"{table.name} has no numeric column."
+        raise Unfit(f"The label {label.name} is not a number. {cure}", better_labels=names)
     if view.label == "classes" and not data.classes and label.numbers is not None:
         cause = f"The label {label.name} is continuous, and {view.name} predicts classes."
         raise Unfit(f"{cause} Use the regression view, or set another label.", "regression", _class_columns(table))

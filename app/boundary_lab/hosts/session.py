@@ -36,8 +36,8 @@ def start(request: Request, uploads: dict[str, Upload] | None = None, given: Use
 
 
 class Session:
-    def __init__(self, is_present: Callable[[], bool] = lambda: True) -> None:
-        self._is_present = is_present
+    def __init__(self, is_present: Callable[[], bool] = lambda: True, owner: object = None) -> None:
+        self._is_present, self._owner = is_present, owner or self
         self._waiting: dict[str, asyncio.Future[Any]] = {}  # by what was asked
 
     async def answer(self, message: dict[str, Any], given: UserData | None = None) -> dict[str, Any] | None:
@@ -71,10 +71,10 @@ class Session:
             raise Abandoned
         if ask == "upload":
             part, ends = base64.b64decode(request["part"]), {end: request[end] for end in ("first", "last")}
-            UPLOADS.receive(self, request["key"], request["name"], part, **ends)
+            UPLOADS.receive(self._owner, request["key"], request["name"], part, **ends)
             return {}
         self._cancel(ask)
-        with UPLOADS.lent(self, _texts(request).__contains__) as uploads:
+        with UPLOADS.lent(self._owner, _texts(request).__contains__) as uploads:
             job = start(request, uploads, given)
             finished = self._waiting[ask] = asyncio.wrap_future(job.future)
             try:

@@ -1,6 +1,7 @@
 """Every visitor's uploads, under one limit on memory. Any can be dropped, since the browser can send it again."""
 
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -78,7 +79,7 @@ class Uploads:
                 held.touched = self._clock() - SECONDS_BETWEEN_PARTS
 
     def forget(self, owner: object) -> None:
-        self._held = {place: held for place, held in self._held.items() if place[0] is not owner}
+        self._held = {place: held for place, held in self._held.copy().items() if place[0] is not owner}
 
     def _make_room(self, needed: list[_Held]) -> None:
         """Drops those that have lain longest."""
@@ -91,3 +92,11 @@ class Uploads:
 
 
 UPLOADS = Uploads()
+
+
+class Owner:
+    """For uploads that outlive any one session. They are dropped once nothing refers to this."""
+
+    def __init__(self) -> None:
+        self.token = object()
+        weakref.finalize(self, UPLOADS.forget, self.token)

@@ -9,9 +9,10 @@ export class Dialog {
 
   constructor() {
     const { element } = this;
-    element.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
+    element.addEventListener("mousedown", ({ target, detail, clientX: x, clientY: y }) => {
       const box = element.getBoundingClientRect();
-      if (target === element && (x < box.left || x > box.right || y < box.top || y > box.bottom)) element.close();
+      if (target === element && detail < 2 && (x < box.left || x > box.right || y < box.top || y > box.bottom))
+        element.close();
     });
   }
 

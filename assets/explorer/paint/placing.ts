@@ -54,5 +54,10 @@ export function placeAlong(wanted: Place, room: Room): Place | undefined {
   const places = xs.flatMap((x) =>
     [-1, 1].map((side) => ({ ...wanted, x, y: wanted.y + side * (wanted.height / 2 + 1) })),
   );
-  return firstFree(places, room, room.lines) ?? firstFree(places, room, []);
+  const crossed = new Map(places.map((place) => [place, room.lines.filter((line) => crosses(line, place)).length]));
+  return firstFree(
+    places.sort((a, b) => Number(crossed.get(a)) - Number(crossed.get(b))),
+    room,
+    [],
+  );
 }

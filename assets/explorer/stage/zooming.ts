@@ -12,20 +12,21 @@ export class Zooming {
   readonly buttons: HTMLElement;
   private readonly lab: Explorer;
   private readonly block: PlotBlock;
-  private readonly outward: HTMLElement[];
   private fingers: number[] = []; // the point between two, and how far apart they are
 
   constructor(lab: Explorer, block: PlotBlock) {
     this.lab = lab;
     this.block = block;
     const named = (label: string, title: string, act: () => void) => button(label, act, { "aria-label": title, title });
-    this.outward = [
-      named("Reset", "Reset the zoom", () => this.press("0")),
-      named("−", "Zoom out", () => this.press("-")),
-    ];
     const inward = named("+", "Zoom in", () => this.press("+"));
     inward.title = "Zoom in. Ctrl and the wheel, or a pinch, zoom too";
-    this.buttons = el("span", { class: "zoom segments" }, this.outward, inward);
+    this.buttons = el(
+      "span",
+      { class: "zoom segments" },
+      named("", "Reset the zoom", () => this.press("0")),
+      named("−", "Zoom out", () => this.press("-")),
+      inward,
+    );
     block.canvas.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
     for (const name of ["touchstart", "touchmove", "touchend"] as const) {
       block.canvas.addEventListener(name, (event) => this.onTouch(event), { passive: false });
@@ -44,9 +45,15 @@ export class Zooming {
   /** Plots that zoom together share one set of buttons. */
   show(): void {
     const { left, top, width } = this.block.frame;
-    this.buttons.hidden = this.lab.stage.plots.find((block) => block.zooming.isOffered) !== this.block;
+    const [{ stage, store }, { isOffered, isZoomed }] = [this.lab, this];
+    const isFirst = stage.plots.find((block) => block.plot.zooms) === this.block;
+    this.buttons.hidden = !isFirst || !(isOffered || store.zoom);
+    this.buttons.classList.toggle("zoomed", store.zoom !== "");
     Object.assign(this.buttons.style, { left: `${left + width}px`, top: `${top}px` });
-    for (const one of this.outward) one.hidden = !this.isZoomed;
+    const [reset, outward, inward] = this.buttons.querySelectorAll("button");
+    reset.textContent = `${Number(zoomOf(store.zoom)[0].toPrecision(2))}× ${isOffered ? "· Reset" : "zoom"}`;
+    reset.ariaDisabled = outward.ariaDisabled = String(!isZoomed);
+    outward.hidden = inward.hidden = !isOffered;
   }
 
   /** Returns whether the key is one of its own. */

@@ -187,7 +187,7 @@ export class Store {
     this.lab.showScreen();
     this.lab.host.keep(isMilestone);
     for (const change of late) this.change(change);
-    this.keepHidden();
+    this.keepHidden(this.screen.link);
   }
 
   /** Takes up the rest of a state whose picture is on screen already. */
@@ -220,7 +220,7 @@ export class Store {
     if (Object.keys(look).length) this.lab.showLook();
     this.lab.showFrame();
     this.lab.host.keep(false);
-    if (isNewScreen) this.keepHidden();
+    if (isNewScreen) this.keepHidden(screen.step ? screen.link : {});
   }
 
   /** To a sibling or a tour's step. Adds the sliders that carry over to `frames`. */
@@ -257,14 +257,16 @@ export class Store {
     for (const { action } of this.waiting) for (const name of Object.keys(set)) delete action.set?.[name];
   }
 
-  /** A picture that would open on the very thing that is hidden moves off it. */
-  private keepHidden(): void {
-    const named = Object.assign({}, this.screen.link, ...Object.values(this.moved));
-    for (const toggle of this.screen.picture.toggles) {
-      const opens = isOn(toggle, this.look) ? null : toggle.hidden_opens;
-      const isChosen = Object.keys(opens ?? {}).some((name) => named[name] && !(name in this.screen.key));
-      if (opens && !isChosen && Object.entries(opens).some(([name, text]) => (named[name] ?? "") !== text))
-        this.change(opens);
+  /** A picture that would open on the very thing that is hidden moves off it, unless `named` says where to be. */
+  private keepHidden(named: Fields): void {
+    const { sliders, toggles } = this.screen.picture;
+    const moved = Object.assign({}, named, ...Object.values(this.moved));
+    const isChosen = (name: string) => moved[name] && sliders.some(({ settings }) => new Set(settings[name]).size > 1);
+    for (const toggle of toggles) {
+      const opens = Object.entries((!isOn(toggle, this.look) && toggle.hidden_opens) || {});
+      const now = { ...this.screen.link, ...this.positions };
+      if (opens.some(([name]) => isChosen(name)) || opens.every(([name, text]) => (now[name] ?? "") === text)) continue;
+      this.change(Object.fromEntries(opens));
     }
   }
 }

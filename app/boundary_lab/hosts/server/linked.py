@@ -6,17 +6,18 @@ import param
 from boundary_lab.components import KnnExplorer, SplitExplorer, TreeExplorer
 
 DATA = ["rectangles", "band", "moons", "gaussians", "circle", "xor", "diagonal", "spiral", "gym", "penguins", "iris"]
-HINT = "Click a plane to pin a test point in all three. Click a node of the tree to see its split."
+HINT = (
+    "Click either of the first two planes to pin a test point in all three. Click a node of the tree to see its split."
+)
 
 
-def linked_views(theme: str = "auto") -> pn.Column:
+def linked_views() -> pn.Column:
     data = pn.widgets.Select(label="Data", options=DATA, width=110)
-    metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev"], width=110)
+    metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev", "cosine"], width=110)
     criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=100)
 
     alike = {
         "data": data,
-        "theme": theme,
         "embed": True,
         "sizing_mode": "stretch_height",
         "styles": {"flex": "1 340px"},
