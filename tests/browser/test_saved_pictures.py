@@ -56,16 +56,14 @@ def test_long_names_do_not_overprint_and_thumbnails_are_drawn(lab, write):
             "svg => document.body.insertAdjacentHTML('beforeend', `<div id=saved>${svg}</div>`)", plain(drawing)
         )
         boxes = lab.page.locator("#saved text").evaluate_all(
-            "all => all.map(one => one.getBoundingClientRect().toJSON())"
+            "all => all.map(one => ({ ...one.getBoundingClientRect().toJSON(), text: one.textContent }))"
         )
         lab.page.locator("#saved").evaluate("saved => saved.remove()")
         assert len(boxes) > 15
         for number, a in enumerate(boxes):
             for b in boxes[:number]:
-                assert (
-                    min(a["right"], b["right"]) - max(a["left"], b["left"]) < 5
-                    or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 5
-                )
+                across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+                assert across < 5 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 5, (a["text"], b["text"])
 
 
 def plain(svg):

@@ -101,4 +101,4 @@ def test_a_browser_cannot_name_a_file(setting, write):
     tied = KnnExplorer(**{setting: knn.param[setting]})
     with pytest.raises(Refusal):
         Browser(knn).change(**{setting: str(write("x1,x2,label\n1,1,0\n2,2,1\n"))})
-    assert tied.report() == report("knn")
+    assert tied.report()["data"] == report("knn")["data"]

@@ -58,7 +58,7 @@ class Explorer(JSComponent):
         others = {name: other for name, other in others.items() if other is not None}
         given |= {name: getattr(other.owner, other.name) for name, other in others.items()}
         sizing = given.setdefault("sizing_mode", None if given.get("width") else "stretch_width") or ""
-        if "width" not in sizing and "both" not in sizing:
+        if "width" not in sizing and "both" not in sizing and "min_width" not in given:
             given.setdefault("width", USUAL_WIDTH)
         if "height" in sizing or "both" in sizing:
             given.setdefault("min_height", LEAST_HEIGHT)

@@ -45,6 +45,8 @@ function snapshot({ main, palette, stage }: Explorer): string {
     const box = block.holder.getBoundingClientRect();
     const group = shifted(box.x, box.y);
     const axes = new DOMParser().parseFromString(block.axes.svg()?.replace(NOT_XML, "") ?? "<svg/>", "image/svg+xml");
+    // Bokeh writes each text a second time, as an outline that is not meant to show.
+    for (const outline of axes.querySelectorAll("text[fill=none]")) outline.remove();
     group.append(...axes.documentElement.children);
     block.paintWith(new SvgPen(group, palette));
   }

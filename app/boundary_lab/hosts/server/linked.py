@@ -16,12 +16,7 @@ def linked_views() -> pn.Column:
     metric = pn.widgets.Select(label="Distance", options=["euclidean", "manhattan", "chebyshev", "cosine"], width=110)
     criterion = pn.widgets.Select(label="Criterion", options=["entropy", "gini", "error"], width=100)
 
-    alike = {
-        "data": data,
-        "embed": True,
-        "sizing_mode": "stretch_height",
-        "styles": {"flex": "1 340px"},
-    }
+    alike = {"data": data, "embed": True, "sizing_mode": "stretch_height", "min_width": 340, "styles": {"flex": "1"}}
     knn = KnnExplorer(metric=metric, panels=["plane", "vote", "curve"], **alike)
     tree = TreeExplorer(criterion=criterion, panels=["plane", "diagram"], **alike)
     split = SplitExplorer(criterion=criterion, node=tree.param.node, panels=["plane", "gap"], **alike)
