@@ -107,7 +107,6 @@ export class Explorer {
     this.watcher.observe(root);
     if (this.isLive) listenForUploads(this);
     else this.line.status = "up";
-    this.restyle();
     this.status.show();
   }
 

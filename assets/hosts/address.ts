@@ -48,7 +48,7 @@ export class Address {
     const { store, root, title } = this.lab;
     if (isMilestone) this.write();
     this.unwritten = { saved: store.saved, link: store.link };
-    root.dataset.addressBehind = "";
+    root.dataset.addressBehind ??= "";
     if (document.title !== `${title} · Boundary Lab`) document.title = `${title} · Boundary Lab`;
     if (isMilestone || !store.saved.done.length) this.write(isMilestone);
     else this.timer ||= setTimeout(() => this.write(), MILLISECONDS_BETWEEN_WRITES);

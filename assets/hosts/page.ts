@@ -40,6 +40,7 @@ function listenToNavigation(lab: Explorer): void {
 }
 
 async function start(root: HTMLElement, packed: string): Promise<void> {
+  const decoding = packed ? decode<Shown>(packed) : null;
   const { live, servesExports } = JSON.parse(root.dataset.host ?? "{}");
   const [page, socket] = [location.origin + location.pathname, new Socket()];
   const host: Host = {
@@ -54,8 +55,8 @@ async function start(root: HTMLElement, packed: string): Promise<void> {
   };
   const lab = mount(root, host);
   const address = new Address(lab);
-  lab.store.saved.look = lookIn(fieldsIn(location)); // so that the wait for a picture already looks right
-  lab.restyle();
+  lab.store.saved.look = lookIn(fieldsIn(location));
+  if (!packed) lab.restyle(); // so that the wait for a picture already looks right
   listenToNavigation(lab);
   new ResizeObserver(() => reportHeight(lab)).observe(root);
   if (live) {
@@ -63,7 +64,7 @@ async function start(root: HTMLElement, packed: string): Promise<void> {
     dropExpiredFiles().catch(() => {}); // storage is closed to some embeds
   }
   lab.inTurn(async () => {
-    const first = packed ? await decode<Shown>(packed) : null;
+    const first = await decoding;
     if (live) address.open(first?.screens ? first : null);
     else if (first) applyQuery(lab, first);
   });

@@ -54,6 +54,8 @@ export function placeAlong(wanted: Place, room: Room): Place | undefined {
   const places = xs.flatMap((x) =>
     [-1, 1].map((side) => ({ ...wanted, x, y: wanted.y + side * (wanted.height / 2 + 1) })),
   );
+  const clear = firstFree(places, room, room.lines);
+  if (clear) return clear;
   const crossed = new Map(places.map((place) => [place, room.lines.filter((line) => crosses(line, place)).length]));
   return firstFree(
     places.sort((a, b) => Number(crossed.get(a)) - Number(crossed.get(b))),

@@ -2,7 +2,7 @@
 
 import type { Dials } from "../dials.ts";
 import { el } from "../dom.ts";
-import type { Color, Raster, Window } from "../picture.ts";
+import type { Color, Numbers, Raster, Window } from "../picture.ts";
 import { borders } from "./borders.ts";
 import { frameAt } from "./frame.ts";
 import type { Easel } from "./painter.ts";
@@ -24,7 +24,7 @@ function imageNumber(layer: Raster, dials: Dials): number {
 }
 
 /** One image's cells, from its runs. */
-function expand(layer: Raster, number: number, cells: Int32Array): Int32Array {
+function expand(layer: Raster, number: number, cells: Numbers): Numbers {
   const width = layer.shape[1];
   for (let run = layer.starts[number], at = 0; run < layer.starts[number + 1]; run++) {
     const end = at - (at % width) + layer.ends[run] + 1;
@@ -56,20 +56,18 @@ export class RasterImage {
   private key = "";
   private lines: number[][] | null = [];
   private readonly layer: Raster;
-  private readonly cells: Int32Array;
+  private readonly cells: Numbers;
   private readonly links: Int32Array;
   private readonly canvas: HTMLCanvasElement;
   private readonly image: ImageData;
-  private readonly topClass: number;
 
   constructor(layer: Raster) {
     const [height, width] = layer.shape;
     this.layer = layer;
-    this.cells = new Int32Array(height * width);
+    this.cells = new (layer.cells instanceof Uint8Array ? Uint8Array : Int32Array)(height * width);
     this.links = new Int32Array(layer.width ? 4 * height * width : 0);
     this.canvas = el("canvas", { width, height });
     this.image = new ImageData(width, height);
-    this.topClass = layer.fill ? (layer.cells as number[]).reduce((top, cell) => Math.max(top, cell), 0) : 0;
   }
 
   paint({ pen, dials, palette, frame }: Easel, [u0, u1, v0, v1]: Window): void {
@@ -105,16 +103,23 @@ export class RasterImage {
     );
   }
 
+  private topClass(number: number): number {
+    const { cells, starts, fill } = this.layer;
+    let top = 0;
+    for (let run = starts[number]; fill && run < starts[number + 1]; run++) top = Math.max(top, cells[run]);
+    return top;
+  }
+
   /** Borders that are too dense to stroke are shaded here. */
   private tint(palette: Palette, number: number, rival: number): void {
     const { layer, cells } = this;
     const [height, width] = layer.shape;
     const pixels = new Int32Array(this.image.data.buffer);
-    const colors = Int32Array.from({ length: this.topClass + 1 }, (_, i) =>
+    const colors = Int32Array.from({ length: layer.ramp ? 256 : this.topClass(number) + 1 }, (_, i) =>
       packed(layer.ramp ? rampColor(i) : palette.rgbOf(i)),
     );
     const ink = packed(palette.rgbOf(layer.color as Color));
-    const other = layer.versus && expand(layer.versus, rival, new Int32Array(cells.length));
+    const other = layer.versus && expand(layer.versus, rival, new Uint8Array(cells.length));
     const [opacity, rung, shades] = [new Uint8Array(width + 8), Math.round(width / 55), !this.lines];
     for (let row = 0; row < height; row++) {
       opacities(layer, number, row, opacity);

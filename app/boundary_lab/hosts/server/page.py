@@ -28,7 +28,7 @@ from boundary_lab.ml.parallel import lend_threads
 from boundary_lab.settings.text import Fields
 
 # A picture that is ready this soon goes in the page itself, and shows before any socket opens.
-SECONDS_WORTH_WAITING = 0.25
+SECONDS_WORTH_WAITING = 0.6
 SECONDS_TO_CONNECT = 3  # a slower one is kept going for this long, for the page to ask for it
 LONGEST_FIRST_MESSAGE = 600_000  # the event loop gzips the page. A longer one comes by the socket
 
