@@ -145,6 +145,7 @@ export class Explorer {
 
   showScreen(): void {
     const { picture } = this.store.screen;
+    if (!this.style) this.restyle(); // while it is still empty, or everything would be laid out twice
     this.dials.clear();
     for (const { name, frame, texts } of picture.sliders)
       this.dials.set(name, { frame, count: texts.length, moves: true });
@@ -203,7 +204,7 @@ export class Explorer {
     if (style !== this.style) {
       this.style = style;
       this.palette.read();
-      this.sliders.set(this.store.screen?.picture.sliders ?? []);
+      if (this.sliders.rows.length) this.sliders.set(this.store.screen.picture.sliders);
       this.readouts.releaseHeights();
     }
     this.stage.layOut();

@@ -50,7 +50,7 @@ export class Address {
     this.unwritten = { saved: store.saved, link: store.link };
     root.dataset.addressBehind ??= "";
     if (document.title !== `${title} · Boundary Lab`) document.title = `${title} · Boundary Lab`;
-    if (isMilestone || !store.saved.done.length) this.write(isMilestone);
+    if (isMilestone) this.write(true);
     else this.timer ||= setTimeout(() => this.write(), MILLISECONDS_BETWEEN_WRITES);
   }
 

@@ -40,7 +40,6 @@ function listenToNavigation(lab: Explorer): void {
 }
 
 async function start(root: HTMLElement, packed: string): Promise<void> {
-  const decoding = packed ? decode<Shown>(packed) : null;
   const { live, servesExports } = JSON.parse(root.dataset.host ?? "{}");
   const [page, socket] = [location.origin + location.pathname, new Socket()];
   const host: Host = {
@@ -61,10 +60,10 @@ async function start(root: HTMLElement, packed: string): Promise<void> {
   new ResizeObserver(() => reportHeight(lab)).observe(root);
   if (live) {
     socket.open(lab.line);
-    dropExpiredFiles().catch(() => {}); // storage is closed to some embeds
+    addEventListener("load", () => dropExpiredFiles().catch(() => {})); // storage is closed to some embeds
   }
   lab.inTurn(async () => {
-    const first = await decoding;
+    const first = packed ? await decode<Shown>(packed) : null;
     if (live) address.open(first?.screens ? first : null);
     else if (first) applyQuery(lab, first);
   });
