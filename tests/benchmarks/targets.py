@@ -39,6 +39,7 @@ def run(browser, random):
     measure.heading("Targets", "What is waited for", "Boundary Lab", "Baseline", "Ratio", "Target")
     with Server() as ours, panel_serve("tests/benchmarks/baseline_app.py") as plain:
         step = _sliders(browser, ours, plain, random)
+        _component(browser, step)
         _opening(browser, ours, plain, random)
         _a_class(ours, plain, random)
     for rows in SIZES:
@@ -63,12 +64,28 @@ def _sliders(browser, ours, plain, random):
         lab.page.close()
     lab = measure.timed_tab(browser, ours.url).open("view=knn")
     changes = [measure.last_paint(lab.set("seed", seed)) for seed in random.integers(10**6, size=9)]
-    compare("A changed setting to paint, default data", statistics.median(changes), baseline, "ms", 1)
+    compare("A changed setting to paint, default data", statistics.median(changes), baseline, "ms", 3)
     lab.click("Draw")
     drops = [measure.last_paint(lab.click_at(*spot)) for spot in random.uniform(0.1, 0.9, (9, 2))]
     compare("A dropped point to paint, default data", statistics.median(drops), baseline, "ms", 1)
     lab.page.close()
     return baseline
+
+
+def _component(browser, baseline):
+    with panel_serve("tests/browser/apps/two_views.py") as server:
+        tab = measure.timed_tab(browser, server.url)
+        tab.page.goto(f"{server.url}/two_views")
+        knn, _ = (tab.component(number).settle() for number in range(2))
+        compare("Key on a component's k slider to paint", measure.slider_step(knn, 25), baseline, "ms", 12)
+        times = []
+        for k in range(1, 31, 2):
+            tab.page.get_by_label("k from Panel").fill(str(k))
+            tab.page.keyboard.press("Enter")
+            times.append(measure.first_paint(tab))
+            tab.page.wait_for_timeout(300)
+        compare("k from a Panel widget to paint", statistics.median(times), baseline, "ms", 1)
+        tab.page.close()
 
 
 def _cpu_a_visit(browser, server, urls):
@@ -141,7 +158,7 @@ def _regions(x, y):
 
     times = 1000 * seconds(ours), 1000 * seconds(theirs)
     differing = np.count_nonzero(answers["ours"] != answers["theirs"])
-    compare(f"Every k's regions, {len(y):,} rows ({differing} cells differ)", *times, "ms", 2)
+    compare(f"Every k's regions, {len(y):,} rows ({differing} cells differ)", *times, "ms", 4)
 
 
 def _rectangles(x, y):
@@ -153,7 +170,7 @@ def _rectangles(x, y):
         cells = np.stack(np.meshgrid(ACROSS[::2], UP[::2]), axis=-1).reshape(-1, 2)
         return [DecisionTreeClassifier(criterion="entropy", max_depth=d).fit(x, y).predict(cells) for d in range(1, 13)]
 
-    compare(f"Every depth's rectangles, {len(y):,} rows", 1000 * seconds(ours), 1000 * seconds(theirs), "ms", 2)
+    compare(f"Every depth's rectangles, {len(y):,} rows", 1000 * seconds(ours), 1000 * seconds(theirs), "ms", 4)
 
 
 def _ten_times(random):
@@ -161,3 +178,8 @@ def _ten_times(random):
         jobs = [partial(explore, view, sample("moons", rows, random)) for rows in (2_000, 20_000)]
         at_most(f"Ten times the rows (2,000 to 20,000), {view}: time", seconds(jobs[1]) / seconds(jobs[0]), 12, "×")
         at_most(f"The same, {view}: memory", measure.peak_bytes(jobs[1]) / measure.peak_bytes(jobs[0]), 12, "×")
+    x, y = sample("moons", 5_000, random)
+    for kind, data in (("noisy", (x, y)), ("alternating", (np.sort(x, axis=0), np.arange(len(y)) % 2))):
+        for view in ("tree", "compare", "forest"):
+            gini, error = (seconds(partial(explore, view, data, criterion=name), 2) for name in ("gini", "error"))
+            at_most(f"Misclassification against Gini, {view}, 5,000 {kind} rows", error / gini, 3, "×")

@@ -12,7 +12,7 @@ STEPS, SEED = int(os.environ.get("WALK_STEPS", 25)), int(os.environ.get("WALK_SE
 TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "x", "1e9"]
 # These open dialogs or hold answers that a link is not meant to keep.
 LEFT_ALONE = "#site button, #end-lecture, #open-settings, .play, .opens, #details *, [data-copy], [data-upload]"
-FIELDS = f":is(#heading, #settings, #stage) :is(select, input):visible:not({LEFT_ALONE})"
+FIELDS = f":is(#heading, #settings, #stage) :is(select, input):visible:enabled:not([readonly], {LEFT_ALONE})"
 BUTTONS = f"main button:visible:enabled:not([aria-disabled=true], {LEFT_ALONE})"
 
 
@@ -79,7 +79,7 @@ def take_a_step(lab, luck, kind, sockets):
         button.click()
     elif kind == "slider" and (slider := any_of("[role=slider]")):
         slider.press(luck.choice(["Home", "End", "ArrowLeft", "ArrowRight", "PageDown"]))
-    elif kind == "plot" and (plot := any_of(".plot")):
+    elif kind == "plot" and (plot := any_of(".plot:visible")):
         lab.click_at(luck.uniform(0.05, 0.95), luck.uniform(0.05, 0.95), plot.get_attribute("data-area"))
     elif kind == "draw" and lab.button("Draw").is_visible():
         if not page.locator("#drawing").is_visible():

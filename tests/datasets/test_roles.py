@@ -144,3 +144,9 @@ def test_surplus_class_names_are_ignored_with_a_note():
     assert data.shown_classes == ["cats", "dogs"] and "owls" in data.reading_notes[0] and not data.picture_notes
     with pytest.raises(Refusal, match="at most 20"):
         report("knn", class_names=",".join("n" * 21))
+
+
+def test_roles_may_be_in_any_letter_case_and_a_stray_one_is_named(write):
+    shouted = report("data", write(ROLES.replace("role", "Role").replace("validation", "VALIDATION", 1)))
+    assert (shouted["data"]["validation"], shouted["data"]["label"], shouted["notes"]) == (2, "kind", [])
+    assert "since it has “test” beside" in report("data", write(ROLES + "3.5,b,test\n"))["notes"][-1]

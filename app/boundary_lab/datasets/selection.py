@@ -10,7 +10,7 @@ import numpy as np
 from boundary_lab.datasets.dataset import Dataset, Feature, Rows
 from boundary_lab.datasets.edits import Edit, apply_edits, classes_drawn
 from boundary_lab.datasets.source import Source, Truth
-from boundary_lab.datasets.table import MOST_CLASSES, ROLES, Column, Table, in_class_order
+from boundary_lab.datasets.table import MOST_CLASSES, Column, Table, in_class_order
 from boundary_lab.datasets.texts import paced
 from boundary_lab.errors import Refusal, out_of_range, quoted
 from boundary_lab.ml.arrays import Bools, Floats, canonical_order
@@ -52,7 +52,7 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
     if source.validation:
         validation = rows.ids >= len(table)
     elif roles is not None and settings.validation:
-        validation = roles.codes(ROLES)[rows.ids] == ROLES.index("validation")
+        validation = roles.is_validation[rows.ids]
     else:
         strata = rows.y if classes else np.zeros(len(rows), int)
         validation = hold_out(rows.x, strata, settings.validation, settings.seed)
@@ -80,6 +80,11 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
         *table.notes,
         *(f"Validation file: {note}" for note in (source.validation.notes if source.validation else ())),
         *([] if settings.features else _row_id_notes(table, chosen)),
+    ]
+    reading_notes += [
+        f"{column.name} does not say which rows are held out, since it has {quoted(stray)} beside train and validation."
+        for column in table.columns
+        if (stray := column.stray_role) is not None
     ]
     if surplus := (settings.class_names or [])[len(classes) :]:
         reading_notes.append(

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ import numpy as np
 
 from boundary_lab.datasets.texts import Texts, paced
 from boundary_lab.errors import Refusal, listed, quoted
-from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.settings.shared import MOST_ROWS
 from boundary_lab.settings.text import number, written
 
@@ -21,7 +22,9 @@ MOST_CLASSES = 20
 MOST_BYTES = 50 * 2**20
 LONGEST_NAME = 200
 
-ROLE = re.compile(r"role( \(\d+\))?")  # the count is there when the table has another column of that name
+ROLE = re.compile(
+    r"role( \(\d+\))?", re.IGNORECASE
+)  # the count is there when the table has another column of that name
 ROLES = ("train", "validation")
 
 
@@ -80,9 +83,25 @@ class Column:
         present = self.numbers[~np.isnan(self.numbers)]
         return any(len(np.unique(part)) > MOST_CLASSES for part in (present[:200], present))
 
+    @property
+    def _roles(self) -> dict[str, str | None]:
+        """The role that each spelling stands for."""
+        plain = {cell: unicodedata.normalize("NFKC", cell).lower() for cell in set(self.cells)}
+        return {cell: role if role in ROLES else None for cell, role in plain.items()}
+
+    @property
+    def is_validation(self) -> Bools:
+        return self.codes([cell for cell, role in self._roles.items() if role == "validation"]) >= 0
+
+    @property
+    def stray_role(self) -> str | None:
+        """In a column that is nearly one of roles, a cell that is none."""
+        roles = self._roles if ROLE.fullmatch(self.name) and self.numbers is None else {}
+        return min((cell for cell, role in roles.items() if not role), default=None) if any(roles.values()) else None
+
     @cached_property
     def holds_roles(self) -> bool:
-        return bool(ROLE.fullmatch(self.name)) and self.numbers is None and set(self.cells) <= set(ROLES)
+        return bool(ROLE.fullmatch(self.name)) and self.numbers is None and None not in self._roles.values()
 
     @cached_property
     def is_row_id(self) -> bool:

@@ -56,7 +56,9 @@ export class Store {
     return String(this.pending.zoom ?? this.look.zoom ?? "");
   }
 
+  /** An empty plane's sliders only keep their room. */
   get positions(): Fields {
+    if (this.screen.picture.is_blank) return {};
     return Object.assign(
       {},
       ...this.screen.picture.sliders.map((slider) => settingsAt(slider, this.lab.dials.frameOf(slider.name))),
@@ -107,7 +109,8 @@ export class Store {
 
   slide(name: string, frame: number): void {
     const slider = this.screen.picture.sliders.find((one) => one.name === name);
-    if (!slider || !(frame in slider.texts) || frame === this.lab.dials.frameOf(name)) return;
+    if (!slider || this.screen.picture.is_blank || !(frame in slider.texts) || frame === this.lab.dials.frameOf(name))
+      return;
     this.carryOut({}, { screen: this.screen, frames: new Map([[name, frame]]) });
   }
 
