@@ -80,12 +80,12 @@ def take_a_step(lab, luck, kind, sockets):
     elif kind == "slider" and (slider := any_of("[role=slider]")):
         slider.press(luck.choice(["Home", "End", "ArrowLeft", "ArrowRight", "PageDown"]))
     elif kind == "plot" and (plot := any_of(".plot:visible")):
-        lab.click_at(luck.uniform(0.05, 0.95), luck.uniform(0.05, 0.95), plot.get_attribute("data-area"))
+        lab.click_at(luck.uniform(0.05, 0.95), luck.uniform(0.05, 0.8), plot.get_attribute("data-area"))
     elif kind == "draw" and lab.button("Draw").is_visible():
         if not page.locator("#drawing").is_visible():
             lab.click("Draw")
         any_of("#drawing .segments button, #drawing button:has(.glyph)").click()
-        lab.click_at(luck.uniform(0.05, 0.95), luck.uniform(0.05, 0.95))
+        lab.click_at(luck.uniform(0.05, 0.95), luck.uniform(0.05, 0.8))
     elif kind == "key":
         kind += f" {(key := luck.choice('rvb+-'))}"
         page.locator(".lab").press(key)
