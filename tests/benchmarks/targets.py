@@ -15,6 +15,7 @@ from boundary_lab import explore
 from boundary_lab.ml.fast.growing import Examples, grow
 from boundary_lab.ml.fast.knn import Knn, KnnRules
 from boundary_lab.ml.fast.splits import TreeRules
+from boundary_lab.ml.parallel import lend_threads
 from tests.benchmarks import measure
 from tests.benchmarks.measure import row, sample, seconds
 from tests.support.server import Server, panel_serve
@@ -42,11 +43,13 @@ def run(browser, random):
         _component(browser, step)
         _opening(browser, ours, plain, random)
         _a_class(ours, plain, random)
+    lend_threads()
     for rows in SIZES:
         _regions(*sample("moons", rows, random))
     for rows in SIZES:
         _rectangles(*sample("moons", rows, random))
     _ten_times(random)
+    _criteria(random)
     return step
 
 
@@ -178,8 +181,16 @@ def _ten_times(random):
         jobs = [partial(explore, view, sample("moons", rows, random)) for rows in (2_000, 20_000)]
         at_most(f"Ten times the rows (2,000 to 20,000), {view}: time", seconds(jobs[1]) / seconds(jobs[0]), 12, "×")
         at_most(f"The same, {view}: memory", measure.peak_bytes(jobs[1]) / measure.peak_bytes(jobs[0]), 12, "×")
+
+
+def _criteria(random):
     x, y = sample("moons", 5_000, random)
     for kind, data in (("noisy", (x, y)), ("alternating", (np.sort(x, axis=0), np.arange(len(y)) % 2))):
         for view in ("tree", "compare", "forest"):
             gini, error = (seconds(partial(explore, view, data, criterion=name), 2) for name in ("gini", "error"))
             at_most(f"Misclassification against Gini, {view}, 5,000 {kind} rows", error / gini, 3, "×")
+    gini, error = (
+        seconds(partial(explore, "forest", (x, y), criterion=name, ensemble="random-forest"), 1)
+        for name in ("gini", "error")
+    )
+    at_most("Misclassification against Gini, random forest, 5,000 noisy rows", error / gini, 3, "×")
