@@ -180,7 +180,7 @@ export class Explorer {
     this.pointing.update();
     this.readouts.update();
     this.tour.show();
-    if (this.store.screen.view === "quiz") this.answers.show();
+    this.answers.show();
     for (const block of this.stage.plots) block.paint();
   }
 

@@ -6,7 +6,6 @@ import json
 import pickle
 
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +16,7 @@ from boundary_lab.datasets.selection import select
 from boundary_lab.datasets.sharing import for_sharing, shared_edits, shared_table
 from boundary_lab.datasets.source import Source
 from boundary_lab.settings.shared import Settings
+from tests.support.workbooks import marked_workbook
 
 SECRET = 987654.25
 ROWS = [
@@ -45,13 +45,7 @@ def as_text():
 
 
 def as_workbook():
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.title = "MARK sheet"
-    for row in ROWS:
-        book.active.append(row)
-    book.create_sheet("MARK second")["A1"] = "MARK"
-    book.save(saved)
-    return saved.getvalue()
+    return marked_workbook(ROWS)
 
 
 def through_a_link(table):

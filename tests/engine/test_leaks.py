@@ -1,12 +1,10 @@
 """Whatever leaves the tab holds only what its picture uses, and still gives the same picture."""
 
-import io
 import json
 import re
 from urllib.parse import parse_qsl
 
 import numpy as np
-import openpyxl
 import pytest
 import segno
 
@@ -17,6 +15,7 @@ from boundary_lab.engine.registry import VIEWS
 from boundary_lab.hosts.document import offline_document
 from boundary_lab.picture.encoding import encode
 from tests.engine.tab import Tab, unpacked
+from tests.support.workbooks import marked_workbook
 
 SECRET = 98765.25
 ROWS = [
@@ -35,13 +34,7 @@ TRACES = [b"MARK", b"98765", b"98,765", np.float64(SECRET).tobytes(), np.float32
 
 @pytest.fixture(scope="module")
 def workbook():
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.title = "MARK sheet"
-    for row in ROWS:
-        book.active.append(row)
-    book.create_sheet("MARK second")["A1"] = "MARK"
-    book.save(saved)
-    return saved.getvalue()
+    return marked_workbook(ROWS)
 
 
 def traces(content):

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools
-from boundary_lab.ml.cancellation import checkpoint
+from boundary_lab.ml.cancellation import checked, checkpoint
 
 T = TypeVar("T")
 
@@ -16,11 +16,8 @@ STRETCH = 2**16  # bytes that are unpacked at a time
 
 
 def paced(items: Iterable[T], step: int = 2_000) -> Iterator[T]:
-    """The same items, with a checkpoint every `step` of them."""
-    for number, item in enumerate(items):
-        if not number % step:
-            checkpoint()
-        yield item
+    """`checked`, by default at a pace that suits a loop over cells."""
+    return checked(items, step)
 
 
 def joined(cells: list[str]) -> str:

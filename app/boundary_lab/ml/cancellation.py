@@ -25,8 +25,9 @@ def checkpoint() -> None:
     _watcher.get()()
 
 
-def checked(items: Iterable[T]) -> Iterator[T]:
-    """The items, with a checkpoint before each."""
-    for item in items:
-        checkpoint()
+def checked(items: Iterable[T], step: int = 1) -> Iterator[T]:
+    """The items, with a checkpoint before every `step` of them."""
+    for number, item in enumerate(items):
+        if not number % step:
+            checkpoint()
         yield item

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -100,6 +101,7 @@ def figure(value: float, digits: int = 3) -> str:
     return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
 
 
+@lru_cache(maxsize=1024)  # a lattice repeats each of its values along a whole row or column
 def exact(value: float) -> str:
     """With all the digits that it takes to type the same number back in."""
     return next((text for digits in range(3, 17) if _read(text := figure(value, digits)) == value), figure(value, 17))

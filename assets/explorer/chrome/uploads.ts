@@ -43,7 +43,7 @@ export function listenForUploads(lab: Explorer): void {
     // A paste into a box that is being typed in adds to the typing.
     const isTyping =
       target.matches("input[type=text]") || (target instanceof HTMLTextAreaElement && target.value !== "");
-    if (lab.store.screen?.view !== "data" || isTyping || !/[\r\n]/.test(text.trim())) return;
+    if (!root.querySelector("[data-paste]") || isTyping || !/[\r\n]/.test(text.trim())) return;
     event.preventDefault();
     openCells(text);
   });

@@ -24,6 +24,8 @@ import {
 
 const ZOOM_SETTLES = 150; // milliseconds
 
+const lookOf = ({ link }: Screen) => only(link, (name) => LOOK.includes(name) || name === "zoom");
+
 type Waiting = { action: Action; from?: Saved; back?: Saved["back"]; due?: number; isSent?: boolean };
 
 export class Store {
@@ -182,7 +184,7 @@ export class Store {
     ];
     const isOwn = name && reply.facts && (source === "table" || source?.startsWith(reply.facts.own));
     const tables = { ...this.saved.tables, ...(isOwn && { [source]: String(name) }) };
-    const look = only(screen.link, (setting) => LOOK.includes(setting) || setting === "zoom");
+    const look = lookOf(screen);
     this.saved = { ...this.saved, state: reply.state, done: [], look, canUndo: Boolean(reply.can_undo), tables };
     Object.assign(this, { screens: reply.screens, facts: reply.facts, sent: 0, moved: {}, screen });
     if (reply.steps.length) this.steps = reply.steps;
@@ -232,7 +234,7 @@ export class Store {
     let { look } = this;
     if (screen.step) {
       look = {
-        ...only(screen.link, (name) => LOOK.includes(name) || name === "zoom"),
+        ...lookOf(screen),
         ...only(look, (name) => ROOM.includes(name)),
       };
       this.screens = [];
