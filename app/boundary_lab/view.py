@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.picture.page import Picture
+from boundary_lab.picture.stages import Stage
 from boundary_lab.settings.shared import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -27,6 +28,7 @@ class View(Generic[S, R]):
     compute: Callable[[S, Dataset], R]
     report: Callable[[R], Report]  # may hold NumPy values. Its "settings" fill in defaults that it resolved
     draw: Callable[[R], Picture]
+    draft: Callable[[R, Stage], Picture] | None = None  # where `draw` is slow: the stages that come before it
     answer: Callable[[R, Floats], list[Report]] | None = None  # one entry for each --query
 
     data: str  # the built-in data set that it opens on

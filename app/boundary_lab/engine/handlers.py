@@ -1,8 +1,8 @@
 """The engine's one entry point. The browser holds the state, so a reply depends on its request alone."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import segno
@@ -19,6 +19,7 @@ from boundary_lab.engine.screens import Screen, describe, notes_on_unused, scree
 from boundary_lab.engine.state import Action, State, apply, transition
 from boundary_lab.engine.tours import find_tour
 from boundary_lab.errors import Refusal
+from boundary_lab.picture.stages import Stage
 from boundary_lab.settings.scopes import READING
 from boundary_lab.settings.shared import MOST_ZOOM
 from boundary_lab.settings.text import Fields, written
@@ -45,6 +46,23 @@ class Upload:
         return len(self.content) + (table.nbytes if table else 0)
 
 
+@dataclass
+class Drafts:
+    """The results behind one explorer's last draft, so that its later stages only have to draw.
+
+    It saves time, and never changes a reply.
+    """
+
+    kept: dict[str, tuple[UserData, list[Screen]]] = field(default_factory=dict)
+
+    def screens(self, name: str, given: UserData, stage: Stage, compute: Callable[[], list[Screen]]) -> list[Screen]:
+        source, screens = self.kept.get(name, (None, []))
+        screens = [replace(screen, stage=stage) for screen in (screens if source == given else compute())]
+        if any(screen.is_draft for screen in screens):
+            self.kept[name] = given, [replace(screen) for screen in screens]  # without their pictures
+        return screens
+
+
 class _Missing(Exception):
     """An upload that the browser can send again."""
 
@@ -54,6 +72,11 @@ class _Context:
     request: Request
     uploads: Mapping[str, Upload]
     given: UserData
+    drafts: Drafts
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(self.request.get("stage", Stage.FINAL))
 
     def user(self, fields: Fields) -> UserData:
         key = fields.get("data", "")
@@ -78,20 +101,34 @@ class _Context:
         """`apply`, where a setting must fit the picture's siblings too."""
         screens: list[Screen] = []
 
-        def runner(fields: Fields, soft: Collection[str]) -> Run:
-            return run(fields, self.user(fields), soft, page=True, then=lambda found: screens.extend(screens_of(found)))
+        def compute(fields: Fields, soft: Collection[str]) -> list[Screen]:
+            found: list[Screen] = []
+            run(fields, self.user(fields), soft, page=True, then=lambda first: found.extend(screens_of(first)))
+            return found
 
+        def runner(fields: Fields, soft: Collection[str]) -> Run:
+            name = repr(sorted(fields.items()))
+            screens[:] = self.drafts.screens(name, self.given, self.stage, partial(compute, fields, soft))
+            return screens[0].run
+
+        if action:
+            self.drafts.kept.clear()
         return *apply(self.state, action, runner)[:2], screens
 
 
-def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given: UserData | None = None) -> Reply:
+def handle(
+    request: Request,
+    uploads: Mapping[str, Upload] | None = None,
+    given: UserData | None = None,
+    drafts: Drafts | None = None,
+) -> Reply:
     """Answers `{"ask": …, "state": …, "done": […], …}`. `encode` packs the reply for the browser.
 
     `uploads` are the files that the host holds for this visitor, and `given` is data that came from Python.
     The reply is `{"send": key}` if an upload is lacking, and `{"error": words}` if nothing could be done.
     """
     try:
-        return _ASKS[request["ask"]](_Context(request, uploads or {}, given or UserData()))
+        return _ASKS[request["ask"]](_Context(request, uploads or {}, given or UserData(), drafts or Drafts()))
     except _Missing as missing:
         return {"send": str(missing)}
     except Refusal as refusal:
@@ -99,17 +136,25 @@ def handle(request: Request, uploads: Mapping[str, Upload] | None = None, given:
 
 
 def _show(context: _Context) -> Reply:
-    """Applies `action`. A tour's steps come too, unless the browser says that it `has_steps` of that tour."""
+    """Applies `action`. A tour's steps come too, unless the browser says that it `has_steps` of that tour.
+
+    If the reply names a `next` stage, asking for that `stage` of its state gives the same screens in more detail.
+    """
     state, notices, screens = context.on_screen(action := _action(context))
     found, tour = screens[0].run, state.shared.get("tour")
     is_link = action and "open" in action
-    is_new_tour = tour and tour != context.request.get("has_steps")
+    steps: list[Screen] = []
+    if tour and tour != context.request.get("has_steps"):
+        compute = partial(steps_of, find_tour(tour), {"tour": tour}, UserData())
+        steps = context.drafts.screens(tour, context.given, context.stage, compute)
+    is_draft = any(screen.is_draft for screen in [*screens, *steps])
+    if not is_draft:
+        context.drafts.kept.clear()
     return {
+        "next": context.stage.next if is_draft else None,
         "state": asdict(state),
         "screens": describe(screens, live=True),
-        "steps": describe(
-            steps_of(find_tour(tour), {"tour": tour}, UserData()) if tour and is_new_tour else [], live=True
-        ),
+        "steps": describe(steps, live=True),
         "notices": notices,
         "notes": notes_on_unused(found.fields, screens, unused_by_all(screens)) if is_link and not found.unfit else [],
         "can_undo": state.can_undo,

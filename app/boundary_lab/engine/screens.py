@@ -12,6 +12,7 @@ from boundary_lab.engine.suitability import choices_picture
 from boundary_lab.engine.tours import Tour, shipped_tours
 from boundary_lab.errors import Refusal, listed, quoted
 from boundary_lab.picture.page import Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.plots.blank import awaiting_points, stand_in_rows
 from boundary_lab.settings.text import Fields, parameters, parse, written
 
@@ -23,6 +24,11 @@ class Screen:
     run: Run
     key: Mapping[str, str]  # the change that leads here from a sibling
     step: dict[str, Any] | None = None  # of a tour
+    stage: Stage = Stage.FINAL
+
+    @property
+    def is_draft(self) -> bool:
+        return self.stage is not Stage.FINAL and bool(self.run.view.draft) and not self.run.unfit
 
     @cached_property
     def picture(self) -> Picture:
@@ -31,7 +37,8 @@ class Screen:
             return awaiting_points(_only(_rehearsed(found), found.settings.panels), found.data)
         if found.unfit:
             return choices_picture(view, found.data, found.unfit)
-        return _only(view.draw(found.result), found.settings.panels)
+        drawn = view.draft(found.result, self.stage) if view.draft and self.is_draft else view.draw(found.result)
+        return _only(drawn, found.settings.panels)
 
     @property
     def unused(self) -> set[str]:
@@ -51,9 +58,10 @@ def _rehearsed(found: Run) -> Picture:
     """The view's own picture of made-up rows, which keeps the plane from moving at the first click."""
     view, data = found.view, stand_in_rows(found.data)
     try:
-        return view.draw(view.compute(found.settings, data))
+        result = view.compute(found.settings, data)
     except Refusal:  # such as a k that needs more rows
-        return view.draw(view.compute(view.settings(), data))
+        result = view.compute(view.settings(), data)
+    return view.draft(result, Stage.FRAME) if view.draft else view.draw(result)
 
 
 def _only(picture: Picture, panels: Sequence[str] | None) -> Picture:

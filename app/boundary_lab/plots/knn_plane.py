@@ -1,12 +1,14 @@
 """k-NN on the plane: its regions for every k, and the rings on its mistakes."""
 
+from itertools import groupby
+
 import numpy as np
 
 from boundary_lab.evaluation.knn import K_CAP, KnnFit
 from boundary_lab.ml.arrays import Ints
-from boundary_lab.ml.fast.knn import Knn
 from boundary_lab.picture.dials import REGIONS, Slider, while_on
 from boundary_lab.picture.layers import Layer, Raster
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import figure
 from boundary_lab.plots.plane import Plane
 from boundary_lab.settings.shared import KnnSettings
@@ -23,20 +25,23 @@ def k_slider(ks: Ints, frame: int, rows: int) -> Slider:
     return Slider("k", texts, frame, {"k": [str(k) for k in ks.tolist()]}, hint=hint)
 
 
-def knn_regions(model: Knn, plane: Plane, ks: Ints, cells: int = CELLS) -> list[Raster]:
+def knn_regions(fit: KnnFit, plane: Plane, stage: Stage, cells: int = CELLS) -> list[Raster]:
     """One raster for the usual k, and a coarser one for each k so large that a fine one would keep a class waiting."""
+    model, ks, cells = fit.model, fit.ks, stage.cells(cells)
     rows, uniform = len(model.y), model.rules.weights == "uniform"
-    usual = int(np.searchsorted(ks, FEW_EXTRA, side="right"))
     if model.rules.metric == "cosine" and model.x.shape[1] > 2:
         cells = int(np.clip((PAIRS * 8 / (rows * model.x.shape[1])) ** 0.5, 40, cells))
     rasters = []
-    for first, stop in [(0, usual), *((frame, frame + 1) for frame in range(usual, len(ks)))]:
-        k = int(ks[stop - 1])
-        side = cells if not first else 4 if uniform and k == rows else int(np.clip((PAIRS / 2 / k) ** 0.5, 40, cells))
-        found = model.regions(plane.grid(side), ks[first:stop])
+    for is_large, group in groupby(stage.frames(len(ks), fit.frame), lambda frame: (ks[frame] > FEW_EXTRA) * frame):
+        frames = list(group)
+        k = int(ks[frames[-1]])
+        side = (
+            cells if not is_large else 4 if uniform and k == rows else int(np.clip((PAIRS / 2 / k) ** 0.5, 40, cells))
+        )
+        found = model.regions(plane.grid(side), ks[frames])
         even = 1 / max(model.n_classes, 2)
         strength = (found.share - np.float32(even)) / np.float32(1 - even)
-        rasters.append(Raster(found.winner, "k", first, fill=0.3, strength=strength, during=[while_on(REGIONS)]))
+        rasters.append(Raster(found.winner, "k", frames[0], fill=0.3, strength=strength, during=[while_on(REGIONS)]))
     return rasters
 
 

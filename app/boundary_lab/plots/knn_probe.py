@@ -36,17 +36,17 @@ UNIT_BALLS = {
 class Probe:
     spots: Floats  # (spots, features). A pinned point comes last
     pointer: Pointer
-    hotspots: Hotspots
+    hotspots: list[Hotspots]
     fan: Fan
     marker: list[Layer]
     where: Text  # the spot's coordinates
     tally: Text
 
 
-def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
+def probe(fit: KnnFit, plane: Plane, point: list[float] | None, *, lattice: bool = True) -> Probe:
     data, model, ks = fit.data, fit.model, fit.ks
     pinned = data.pinned(point)
-    spots_allowed = min(MOST_SPOTS, BATCH // max(model.depth(ks), 1))
+    spots_allowed = min(MOST_SPOTS, BATCH // max(model.depth(ks), 1)) if lattice else 1
     across = int(spots_allowed**0.5) if plane.up is not None else min(spots_allowed, 120)
     up = across if plane.up is not None else 1
     wide, tall = plane.seen_x, plane.seen_y
@@ -78,7 +78,7 @@ def probe(fit: KnnFit, plane: Plane, point: list[float] | None) -> Probe:
     return Probe(
         spots,
         Pointer(POINTER, len(x), [-1 if pinned is None else len(x) - 1]),
-        hotspots,
+        [hotspots] if lattice else [],
         fan,
         test_point(x, y, [one_each(POINTER, len(x))]),
         Pick(POINTER, [point_text(spot) for spot in spots]),

@@ -11,6 +11,7 @@ from boundary_lab.ml.distance import Metric
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Pointer, Slider, runs, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Text, button, figure, if_on, inside
 from boundary_lab.plots import knn_probe, tree_frames
 from boundary_lab.plots.knn_plane import k_slider, knn_conventions, knn_mistakes, knn_regions
@@ -42,7 +43,7 @@ def draw(result: Result) -> Picture:
     leaf = Pointer(
         tree_frames.POINTER, len(tree.tree), tree.tree.preorder[0][leaves].ravel(), ("depth", knn_probe.POINTER)
     )
-    regions, points = knn_regions(knn.model, plane, knn.ks, CELLS), plane.points()
+    regions, points = knn_regions(knn, plane, Stage.FINAL, CELLS), plane.points()
     rectangles = _rectangles(frames, plane)
     neighbours = [*regions, test.fan, *points, *knn_mistakes(knn, plane), *_moved(result, plane)]
     # Rings would crowd planes this small, so they start hidden.
@@ -54,7 +55,7 @@ def draw(result: Result) -> Picture:
     sentence = words.sentence(result)
 
     def plot(area: str, title: Text, layers: Sequence[Layer]) -> Plot:
-        layers = [*layers, *test.marker, test.hotspots]
+        layers = [*layers, *test.marker, *test.hotspots]
         return plane.plot(layers, [title, ". ", sentence], area=area, title=title, pins="point")
 
     return Picture(

@@ -12,6 +12,7 @@ from boundary_lab.ml.validation import confusion
 from boundary_lab.picture.dials import REGIONS, VALIDATION, at, one_each, while_on
 from boundary_lab.picture.layers import Labels, Layer, Paths, Raster
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, count, if_on, inside, percent
 from boundary_lab.plots import resamples
 from boundary_lab.plots.curves import error_axis, level, log_axis
@@ -22,18 +23,19 @@ from boundary_lab.plots.plane import Plane
 from boundary_lab.views.knn.model import SIZES, Result
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     fit, settings = result.fit, result.settings
     data, scores = fit.data, fit.scores
     plane = Plane.of(data).to_scale(fit.model.metric)
     slider = k_slider(fit.ks, fit.frame, len(data.train))
     subjects = [f"k = {k:,}" for k in fit.ks.tolist()]
-    test = probe(fit, plane, settings.point)
+    test = probe(fit, plane, settings.point, lattice=stage is not Stage.FRAME)
     fold_slider, fold_marks = plane.fold_marks(scores.folds)
-    others, about_others = _resampled(result, plane)
+    # Their caption gives a share of the grid, which a finer grid would change.
+    others, about_others = _resampled(result, plane) if stage is Stage.FINAL else ([], "")
     layers = [
-        *knn_regions(fit.model, plane, fit.ks),
-        *(_voronoi(fit.model, plane) if settings.voronoi else []),
+        *knn_regions(fit, plane, stage),
+        *(_voronoi(fit.model, plane, stage) if settings.voronoi else []),
         *others,
         *plane.truth,
         test.fan,
@@ -41,7 +43,7 @@ def draw(result: Result) -> Picture:
         *knn_mistakes(fit, plane),
         *fold_marks,
         *test.marker,
-        test.hotspots,
+        *test.hotspots,
     ]
     sentence = error_sentence("k", subjects, scores)
     caption = [about_others, verdict_on_best(subjects, scores, fit.fresh_error), _ties(fit)]
@@ -111,8 +113,8 @@ def _confusion(fit: KnnFit) -> Card:
     return Card("confusion", if_on(VALIDATION, table, "Hidden with the validation error."), "Confusion matrix")
 
 
-def _voronoi(model: Knn, plane: Plane) -> list[Layer]:
-    rows, shape = plane.grid_rows(CELLS)
+def _voronoi(model: Knn, plane: Plane, stage: Stage) -> list[Layer]:
+    rows, shape = plane.grid_rows(stage.cells(CELLS))
     nearest = model.nearest(rows, 1).index.reshape(1, *shape)
     return [Raster(nearest, fill=0, color="muted", width=0.8, during=[at("k", 0), while_on(REGIONS)])]
 
