@@ -1,7 +1,6 @@
 // One explorer: its parts, and the order in which they are shown. All its state is in the instance.
 
 import { Controls } from "./chrome/controls.ts";
-import type { Tile } from "./chrome/data-picker.ts";
 import { Dialog } from "./chrome/dialog.ts";
 import { Foot } from "./chrome/foot.ts";
 import { Keys } from "./chrome/keys.ts";
@@ -13,8 +12,9 @@ import { Dials } from "./dials.ts";
 import { button, copyText, el, targetOf } from "./dom.ts";
 import { clamp } from "./paint/frame.ts";
 import { Palette } from "./paint/palette.ts";
-import type { Host } from "./protocol.ts";
+import type { Host, Tile } from "./protocol.ts";
 import { Answers } from "./stage/answers.ts";
+import { Dragging } from "./stage/dragging.ts";
 import { Drawing } from "./stage/drawing.ts";
 import { Pointing } from "./stage/pointing.ts";
 import { Readouts } from "./stage/readouts.ts";
@@ -22,6 +22,7 @@ import { Sliders } from "./stage/sliders.ts";
 import { Stage } from "./stage/stage.ts";
 import { Cancelled, Line } from "./state/line.ts";
 import { isOn } from "./state/plan.ts";
+import { Stages } from "./state/stages.ts";
 import { Store } from "./state/store.ts";
 
 /** Builds an explorer in an element. If that holds a `header`, the tools go there. */
@@ -37,6 +38,8 @@ export class Explorer {
   readonly drawing: Drawing;
   readonly dials = new Dials();
   readonly store = new Store(this);
+  readonly stages = new Stages(this);
+  readonly dragging = new Dragging(this);
   readonly status = new Status(this);
   readonly readouts = new Readouts(this);
   readonly pointing = new Pointing(this);
@@ -65,7 +68,14 @@ export class Explorer {
     this.root = root;
     this.host = host;
     this.isLive = Boolean(host.send);
-    this.line = new Line(host, () => this.status.show());
+    this.line = new Line(
+      host,
+      () => this.status.show(),
+      () => {
+        this.dragging.resume();
+        this.stages.resume();
+      },
+    );
     this.palette = new Palette(root);
     this.drawing = new Drawing(this);
     this.keys = new Keys(this);
@@ -144,26 +154,57 @@ export class Explorer {
   }
 
   showScreen(): void {
-    const { picture } = this.store.screen;
     if (!this.style) this.restyle(); // while it is still empty, or everything would be laid out twice
-    this.dials.clear();
-    for (const { name, frame, texts } of picture.sliders)
-      this.dials.set(name, { frame, count: texts.length, moves: true });
-    for (const { name, count } of picture.pointers) this.dials.set(name, { frame: -1, count, moves: true });
-    this.stage.show(picture);
+    const keepsStill = this.drawing.isOn || this.dragging.isShown; // the plane must not move under the pen
+    this.dragging.end();
+    this.setSliders();
+    this.setPicture();
     this.drawing.show();
     this.pointing.forget();
-    this.sliders.set(picture.sliders);
-    this.readouts.set(this.sentence, picture.sentence, { steady: true });
-    this.readouts.set(this.actions, picture.actions);
     this.foot.show();
+    if (!keepsStill && !this.drawing.isOn) this.readouts.releaseHeights();
     this.showLook();
   }
 
-  showLook(): void {
-    const { screen, look, saved } = this.store;
+  /** A later stage of the picture on screen. The sliders and the controls are left alone. */
+  showFinerPicture(): void {
+    this.setPicture();
+    this.foot.showTexts();
+    this.showFrame();
+    this.stage.layOut();
+  }
+
+  showDraggedPicture(frames = new Map<string, number>()): void {
+    this.setSliders();
+    for (const [name, frame] of frames) this.dials.turn(name, frame);
+    this.setToggles();
+    this.showFinerPicture();
+  }
+
+  private setSliders(): void {
+    const { sliders } = this.store.screen.picture;
+    this.dials.clear();
+    for (const { name, frame, texts } of sliders) this.dials.set(name, { frame, count: texts.length, moves: true });
+    this.sliders.set(sliders);
+  }
+
+  private setToggles(): void {
+    const { screen, look } = this.store;
     for (const toggle of screen.picture.toggles)
       this.dials.set(toggle.name, { frame: Number(isOn(toggle, look)), count: 2 });
+  }
+
+  private setPicture(): void {
+    const { picture } = this.store.screen;
+    for (const { name, count } of picture.pointers) this.dials.set(name, { frame: -1, count, moves: true });
+    this.stage.show(picture);
+    this.readouts.set(this.sentence, picture.sentence, { steady: true });
+    this.readouts.set(this.actions, picture.actions);
+  }
+
+  showLook(): void {
+    const { screen, saved } = this.store;
+    this.setToggles();
     this.heading.textContent = this.title;
     Object.assign(this.back, { hidden: !saved.back, textContent: `← Back to ${saved.back?.menu}` });
     this.root.classList.toggle("blank", screen.picture.is_blank);

@@ -50,6 +50,7 @@ export type Raster = Common & {
   width: number;
   ramp: boolean;
   versus: Raster | null;
+  subject: string;
 };
 export type Fan = Common &
   Points &

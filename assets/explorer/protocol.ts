@@ -35,7 +35,13 @@ export type Facts = { harmless: string[]; own: string } & Record<
   number
 >;
 
+export type Stage = "frame" | "frames" | "final";
+
 export type Shown = {
+  /** The stage to ask for next, if these screens are drafts. */
+  next?: Stage | null;
+  /** For a reply that was computed ahead: the actions that lead from its `state` to the reader's. */
+  done?: Action[];
   screens: Screen[];
   steps: Screen[];
   shown?: number;
@@ -52,7 +58,7 @@ export type Shown = {
 export type Saved = {
   state?: State;
   /** The changes that the browser has made by itself since `state`. */
-  done: { set: Fields }[];
+  done: Action[];
   look: Fields;
   canUndo: boolean;
   /** The names of tables that were in use, by the `data` that stands for each. */
@@ -60,6 +66,8 @@ export type Saved = {
   /** The view that a button in the picture led away from. */
   back: { view: string; menu: string } | null;
 };
+
+export type Tile = Record<"name" | "title" | "about" | "thumbnail" | "label", string> & { categories: boolean };
 
 export type Request = { ask: string } & Record<string, unknown>;
 export type Reply = { id: number; packed?: string; error?: string };
@@ -70,6 +78,9 @@ export type LineStatus = "opening" | "up" | "down" | "gone";
 export type Host = {
   /** With no way to send, the explorer has only its frames. */
   send?: (message: { id: number; request: Request }) => void;
+  /** A reply that needs no engine, with the changes of look and sliders that are left to make on it. */
+  ahead?: (saved: Saved, action: Action) => Promise<{ reply: Shown; rest: Fields } | null>;
+  tiles?: () => Promise<Tile[]>;
   /** Hears of every change. A milestone is one that Back should undo. */
   keep: (isMilestone: boolean) => void;
   /** Whether the explorer has a height to fill, as against being as tall as its content. */

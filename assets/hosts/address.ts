@@ -88,7 +88,7 @@ export class Address {
   /** The address that it was opened with, and what has been moved since. */
   private offlineAddress({ done }: Saved): string | null {
     let fields = this.opened;
-    for (const { set } of done)
+    for (const { set = {} } of done as { set?: Fields }[])
       fields = { ...("step" in set ? only(fields, (name) => [...ROOM, "tour"].includes(name)) : fields), ...set };
     return done.length ? `${location.pathname}?${queryOf(withoutBlanks(fields))}` : null;
   }

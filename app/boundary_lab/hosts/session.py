@@ -7,24 +7,30 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from boundary_lab.engine.handlers import Request, Upload, handle
+from boundary_lab.engine.handlers import Drafts, Request, Upload, handle
 from boundary_lab.engine.pipeline import OWN, UserData
 from boundary_lab.errors import Refusal
 from boundary_lab.hosts.document import offline_document
 from boundary_lab.hosts.uploads import UPLOADS
 from boundary_lab.hosts.workers import WORKERS, Abandoned, Failure, Job, Unanswered, log
 from boundary_lab.picture.encoding import encode
+from boundary_lab.picture.stages import Stage
 
 SECONDS_BETWEEN_LOOKS = 0.25  # at whether the visitor is still there
 # The event loop looks at no more of a request than this.
 MOST_PARTS, LONGEST_CACHED = 20_000, 100_000
 
 
-def start(request: Request, uploads: dict[str, Upload] | None = None, given: UserData | None = None) -> Job:
+def start(
+    request: Request,
+    uploads: dict[str, Upload] | None = None,
+    given: UserData | None = None,
+    drafts: Drafts | None = None,
+) -> Job:
     """A request that names no private data has the same reply for everyone."""
 
     def work() -> str:
-        reply = handle(request, uploads, given)
+        reply = handle(request, uploads, given, drafts)
         if "page" in reply:
             reply["text"] = offline_document(reply.pop("page"))
         return encode(reply)
@@ -38,6 +44,7 @@ def start(request: Request, uploads: dict[str, Upload] | None = None, given: Use
 class Session:
     def __init__(self, is_present: Callable[[], bool] = lambda: True, owner: object = None) -> None:
         self._is_present, self._owner = is_present, owner or self
+        self._drafts = Drafts()
         self._waiting: dict[str, asyncio.Future[Any]] = {}  # by what was asked
 
     async def answer(self, message: dict[str, Any], given: UserData | None = None) -> dict[str, Any] | None:
@@ -58,6 +65,7 @@ class Session:
 
     def close(self) -> None:
         self._cancel(*self._waiting)
+        self._drafts.kept.clear()
         UPLOADS.forget(self)
 
     def _cancel(self, *asks: str) -> None:
@@ -75,13 +83,15 @@ class Session:
             return {}
         self._cancel(ask)
         with UPLOADS.lent(self._owner, _texts(request).__contains__) as uploads:
-            job = start(request, uploads, given)
+            job = start(request, uploads, given, self._drafts)
             finished = self._waiting[ask] = asyncio.wrap_future(job.future)
             try:
                 while not finished.done() and self._is_present():
                     await asyncio.wait([finished], timeout=SECONDS_BETWEEN_LOOKS)
                 if finished.cancelled() or not finished.done():
                     raise Abandoned
+                if request.get("stage") == Stage.FINAL:
+                    self._drafts.kept.clear()  # the engine has not, if the reply came from the cache
                 return {"packed": finished.result()}
             finally:
                 finished.cancel()

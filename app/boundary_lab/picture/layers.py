@@ -111,6 +111,7 @@ class Raster(Layer):
     width: float = 1.6
     ramp: bool = False
     versus: "Raster | None" = None
+    subject: str = ""  # the same for rasters that differ in their stage alone, so that the browser keeps the finest
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """k-NN on the plane: its regions for every k, and the rings on its mistakes."""
 
+from hashlib import sha256
 from itertools import groupby
 
 import numpy as np
@@ -31,6 +32,10 @@ def knn_regions(fit: KnnFit, plane: Plane, stage: Stage, cells: int = CELLS) -> 
     rows, uniform = len(model.y), model.rules.weights == "uniform"
     if model.rules.metric == "cosine" and model.x.shape[1] > 2:
         cells = int(np.clip((PAIRS * 8 / (rows * model.x.shape[1])) ** 0.5, 40, cells))
+    about = repr((model.rules, model.n_classes, ks.tolist(), plane.seen_x, plane.seen_y, plane.across)).encode()
+    subject = sha256(
+        about + model.x.tobytes() + model.y.tobytes() + np.array(plane.data.typical).tobytes()
+    ).hexdigest()[:16]
     rasters = []
     for is_large, group in groupby(stage.frames(len(ks), fit.frame), lambda frame: (ks[frame] > FEW_EXTRA) * frame):
         frames = list(group)
@@ -41,7 +46,11 @@ def knn_regions(fit: KnnFit, plane: Plane, stage: Stage, cells: int = CELLS) -> 
         found = model.regions(plane.grid(side), ks[frames])
         even = 1 / max(model.n_classes, 2)
         strength = (found.share - np.float32(even)) / np.float32(1 - even)
-        rasters.append(Raster(found.winner, "k", frames[0], fill=0.3, strength=strength, during=[while_on(REGIONS)]))
+        rasters.append(
+            Raster(
+                found.winner, "k", frames[0], fill=0.3, strength=strength, subject=subject, during=[while_on(REGIONS)]
+            )
+        )
     return rasters
 
 

@@ -2,9 +2,8 @@
 
 import { button, type Child, el, targetOf } from "../dom.ts";
 import type { Explorer } from "../explorer.ts";
+import type { Tile } from "../protocol.ts";
 import { controlField } from "./controls.ts";
-
-export type Tile = Record<"name" | "title" | "about" | "thumbnail" | "label", string> & { categories: boolean };
 
 export function anotherSample({ store }: Explorer): Child {
   const seed = store.screen.next_seed;
@@ -15,6 +14,7 @@ export function openDataPicker(lab: Explorer): void {
   if (lab.tiles) showDataPicker(lab, lab.tiles);
   else {
     lab.inTurn(async () => {
+      lab.tiles ??= await lab.host.tiles?.();
       lab.tiles ??= (await lab.line.request<{ tiles: Tile[] }>(() => ({ ask: "tiles" }))).tiles;
       showDataPicker(lab, lab.tiles);
     });

@@ -17,25 +17,31 @@ export class Foot {
   }
 
   show(): void {
-    const { lab, notes } = this;
-    const { picture, reading_notes = [], credit, ...screen } = lab.store.screen;
-    lab.readouts.set(this.legend, picture.legend);
-    const forAuthor =
-      reading_notes.length > 0 && el("span", { class: "for-the-author" }, `${reading_notes.join(" ")} `);
-    refill(notes, [forAuthor, [...screen.notes, picture.conventions, credit].filter(Boolean).join(" ")]);
-    const details = picture.details.map(({ title, body }) => {
+    const { lab } = this;
+    const details = lab.store.screen.picture.details.map(({ title }) => {
       const isOpen = title === this.open;
       const toggle = () => {
         this.open = isOpen ? "" : title;
         this.show();
         lab.showFrame();
       };
-      const panel =
-        isOpen &&
-        lab.readouts.set(el("div", { class: "detail", tabindex: 0, role: "region", "aria-label": title }), body);
+      const panel = isOpen && el("div", { class: "detail", tabindex: 0, role: "region", "aria-label": title });
       return [linkButton(title, toggle, { "aria-expanded": String(isOpen) }), panel];
     });
     refill(this.details, [details, lab.stage.plots.length > 0 && linkButton("Numbers", () => openNumbers(lab))]);
+    this.showTexts();
+  }
+
+  /** It replaces no button, since one may be under the pointer. */
+  showTexts(): void {
+    const { readouts, store } = this.lab;
+    const { picture, reading_notes = [], credit, notes } = store.screen;
+    const panel = this.details.querySelector<HTMLElement>(".detail");
+    readouts.set(this.legend, picture.legend);
+    if (panel) readouts.set(panel, picture.details.find(({ title }) => title === this.open)?.body ?? "");
+    const forAuthor =
+      reading_notes.length > 0 && el("span", { class: "for-the-author" }, `${reading_notes.join(" ")} `);
+    refill(this.notes, [forAuthor, [...notes, picture.conventions, credit].filter(Boolean).join(" ")]);
   }
 
   layOut(): void {

@@ -14,6 +14,7 @@ const NOT_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 /** Waits for changes that are on their way, unless the connection is what they wait for. */
 export function savePicture(lab: Explorer, kind: "png" | "svg"): void {
   lab.whenSettled(async () => {
+    if (lab.line.status === "up") await lab.stages.finish();
     // What is for the author alone is taken off the page for the moment, so that it leaves no gap either.
     lab.root.classList.add("saving");
     lab.stage.layOut();

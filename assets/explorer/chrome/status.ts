@@ -37,17 +37,24 @@ export class Status {
   }
 
   show(): void {
-    const { line, store, root } = this.lab;
+    const { line, store, root, stages, dragging } = this.lab;
     Object.assign(root.dataset, { line: line.status, waiting: line.tasks });
     const [outage, changes] = [
       OUTAGES[line.status],
       [...new Set(store.waiting.flatMap(({ action }) => this.inWords(action)))],
     ];
+    if (!changes.length && stages.next === "frames") changes.push("the slider's other frames");
     const waiting = changes.length ? `Not shown yet: ${changes.join(", ")}. ` : "";
-    const words = outage ? `${outage} ${waiting}` : line.isSlow ? `Working… ${waiting}` : "";
+    const isAwaited = line.tasks > 0 && (line.spare !== "stage" || stages.next === "frames");
+    const isSlow = line.isSlow && isAwaited && !(line.spare === "drag" && dragging.isShown);
+    const words = outage ? `${outage} ${waiting}` : isSlow ? `Working… ${waiting}` : "";
     if (words === this.said) return;
     this.said = words;
-    const cancel = line.tasks > 0 && store.screen && linkButton("Cancel", () => line.cancel());
+    const stop = () => {
+      if (line.spare) stages.rest();
+      line.cancel();
+    };
+    const cancel = isAwaited && store.screen && linkButton("Cancel", stop);
     refill(this.element, words && el("p", { class: !outage && "busy" }, words, cancel));
     for (const control of root.querySelectorAll("#controls [name], #settings [name]")) {
       control.classList.toggle("pending", Boolean(words) && (control.getAttribute("name") ?? "") in store.pending);

@@ -48,3 +48,11 @@ export function valueAt({ low, high }: Axis, share: number, showing: number): nu
   const unit = 10 ** Math.floor(Math.log10(((high - low) * showing) / 1000));
   return Number((Math.round((low + share * (high - low)) / unit) * unit).toPrecision(15));
 }
+
+/** A window on one plot, as shares of another's axes. */
+export function sameValues(window: Window, from: Plot, to: Plot): Window {
+  return window.map((share, side) => {
+    const [old, { low, high }] = side < 2 ? [from.x, to.x] : [from.y, to.y];
+    return (old.low + share * (old.high - old.low) - low) / (high - low);
+  }) as Window;
+}

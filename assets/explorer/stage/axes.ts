@@ -43,7 +43,13 @@ export class Axes {
 
   /** Resolves to the frame that Bokeh settled on, which is smaller if long labels needed the room. Null if overtaken. */
   show(plot: Plot, frame: Frame, width: number, height: number): Promise<Box | null> {
-    const key = JSON.stringify([plot.x, plot.y, frame, width, height, this.palette.version]);
+    const key = JSON.stringify([
+      ...[plot.x, plot.y].filter((axis) => axis.kind !== "hidden"),
+      frame,
+      width,
+      height,
+      this.palette.version,
+    ]);
     if (key !== this.key) {
       this.key = key;
       this.shown = this.redraw(key, plot, frame, width, height);

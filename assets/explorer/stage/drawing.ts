@@ -3,11 +3,13 @@
 import { button, type Child, el, refill, targetOf } from "../dom.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Layer, Marks } from "../picture.ts";
+import type { Action } from "../protocol.ts";
 import type { PlotBlock } from "./plot.ts";
 import { pixelsBetween, type Spot, STILL_PIXELS, valuesAt } from "./pointing.ts";
 
 const TOOLS = { add: "Add", move: "Move", label: "Relabel", delete: "Delete" };
-const GRAB_PIXELS = 14;
+const [GRAB_PIXELS, MOUSE_PIXELS] = [14, 8];
+const CROWD = 600;
 
 export class Drawing {
   readonly element = el("div", { id: "drawing", role: "toolbar", "aria-label": "Drawing", hidden: true });
@@ -23,7 +25,12 @@ export class Drawing {
     this.lab = lab;
     lab.listen(lab.host.territory, "keydown", (event) => {
       const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
-      if (!this.isOn || !isUndo || targetOf(event).matches("input[type=text], textarea")) return;
+      if (event.key === "Escape" && this.held) {
+        lab.pointing.letGo();
+        event.stopImmediatePropagation(); // or it would end a lecture too
+      }
+      if (!isUndo || this.held || !(this.isOn || lab.dragging.offersUndo)) return;
+      if (targetOf(event).matches("input[type=text], textarea")) return;
       event.preventDefault();
       lab.store.ask({ edit: "undo" });
     });
@@ -31,6 +38,7 @@ export class Drawing {
 
   private turn(isOn: boolean): void {
     this.isOn = isOn;
+    this.lab.dragging.hideUndo();
     this.show();
   }
 
@@ -71,37 +79,66 @@ export class Drawing {
   }
 
   /** The id of the nearest point within reach. */
-  private pointNear(spot: Spot): number | undefined {
+  private pointNear(spot: Spot, reach = GRAB_PIXELS): number | undefined {
     const { x, y, ids } = spot.block.plot.handles ?? { x: [], y: [], ids: [] };
     const away = Array.from(ids, (_, i) => pixelsBetween(spot, x[i], y[i]));
-    return ids[away.lastIndexOf(Math.min(GRAB_PIXELS * this.lab.palette.scale, ...away))];
+    return ids[away.lastIndexOf(Math.min(reach * this.lab.palette.scale, ...away))];
   }
 
-  private edit({ block }: Spot, ...step: unknown[]): void {
-    this.lab.store.ask({ edit: step, set: block.plot.handles?.keeps });
+  /** With the tools off, a mouse can still pick a point up. Among many it must aim, since a drag has other uses too. */
+  canGrab(spot: Spot): boolean {
+    const { handles, scrub } = spot.block.plot;
+    if (!handles || !this.lab.store.screen.drawing) return false;
+    const frame = scrub ? this.lab.dials.frameOf(scrub.slider) : 0;
+    if (scrub && pixelsBetween(spot, scrub.x[frame], scrub.y?.[frame] ?? spot.v) < MOUSE_PIXELS) return false;
+    return this.pointNear(spot, handles.ids.length > CROWD ? MOUSE_PIXELS / 2 : MOUSE_PIXELS) !== undefined;
+  }
+
+  private action({ block }: Spot, ...step: unknown[]): Action {
+    return { edit: step, set: { ...block.plot.handles?.keeps } };
+  }
+
+  private placeOf(spot: Spot): Record<string, number> {
+    const features = spot.block.plot.handles?.features ?? [];
+    return Object.fromEntries(features.map((name, axis) => [name, valuesAt(spot)[axis]]));
   }
 
   startStroke(spot: Spot): void {
     this.held = { from: spot, id: this.pointNear(spot) };
   }
 
-  /** A drag moves a point whatever the tool. A click does what the tool says. */
-  endStroke(spot: Spot | null): void {
-    const [{ held }, { tool, className }, handles] = [this, this.chosen, spot?.block.plot.handles];
+  /** A drag moves a point whatever the tool. Returns whether this is one. */
+  continueStroke(spot: Spot): boolean {
+    const [{ held }, { dragging }] = [this, this.lab];
+    if (held?.id === undefined || held.from.block !== spot.block || !spot.block.plot.handles) return false;
+    if (!dragging.isOn && pixelsBetween(spot, held.from.u, held.from.v) <= STILL_PIXELS) return false;
+    dragging.moveTo(spot.block, this.action(spot, "move", held.id, this.placeOf(spot)));
+    return true;
+  }
+
+  /** A click does what the tool says. Returns whether the stroke was used. */
+  endStroke(spot: Spot): boolean {
+    const [{ held }, { tool, className }, { dragging, store }] = [this, this.chosen, this.lab];
+    const edit = (...step: unknown[]) => store.ask(this.action(spot, ...step));
     this.held = null;
-    if (!spot || !held || !handles) return;
-    const values = Object.fromEntries(handles.features.map((name, axis) => [name, valuesAt(spot)[axis]]));
-    const isDragged = pixelsBetween(spot, held.from.u, held.from.v) > (this.lab.pointing.byKeyboard ? 0 : STILL_PIXELS);
-    if (isDragged && held.id !== undefined) this.edit(spot, "move", held.id, values);
-    else if (tool === "add") this.edit(spot, "add", { ...handles.elsewhere, ...values }, className);
-    else if (held.id !== undefined && tool === "label") this.edit(spot, "label", held.id, className);
-    else if (held.id !== undefined && tool === "delete") this.edit(spot, "delete", held.id);
+    if (!held) return false;
+    if (dragging.isOn) dragging.drop(this.action(spot, "move", held.id, this.placeOf(spot)));
+    else if (!this.isOn) return false;
+    else if (tool === "add") edit("add", { ...spot.block.plot.handles?.elsewhere, ...this.placeOf(spot) }, className);
+    else if (held.id !== undefined && tool === "label") edit("label", held.id, className);
+    else if (held.id !== undefined && tool === "delete") edit("delete", held.id);
+    return true;
+  }
+
+  dropStroke(): void {
+    this.held = null;
+    this.lab.dragging.drop();
   }
 
   /** Enter is a click. With the Move tool, one Enter picks a point up and the next puts it down. */
   strokeByKey(spot: Spot, key: string): void {
     const id = this.pointNear(spot);
-    if (key === "Delete") id === undefined || this.edit(spot, "delete", id);
+    if (key === "Delete") id === undefined || this.held || this.lab.store.ask(this.action(spot, "delete", id));
     else if (this.held?.id !== undefined) this.endStroke(spot);
     else {
       this.startStroke(spot);
@@ -110,14 +147,9 @@ export class Drawing {
     spot.block.paint(true);
   }
 
-  /** A line from where a held point was to where it would go. */
-  trail(block: PlotBlock, cursor: Marks): Layer[] {
-    if (this.held?.id === undefined || this.held.from.block !== block) return [];
-    const { u, v } = this.held.from;
-    const line = { x: [u, cursor.x[0]], y: [v, cursor.y[0]], starts: [0], dash: [3, 3], fill: 0 };
-    return [
-      { ...cursor, ...line, type: "Paths" },
-      { ...cursor, shape: 0, size: 7, width: 2.5 },
-    ];
+  /** A ring round where the held point is going. It keeps up with the pointer, however slow the engine is. */
+  ring(block: PlotBlock, cursor: Marks): Layer[] {
+    const isHeld = this.held?.id !== undefined && this.held.from.block === block;
+    return isHeld && (this.isOn || this.lab.dragging.isOn) ? [{ ...cursor, shape: 0, size: 11, width: 2.5 }] : [];
   }
 }

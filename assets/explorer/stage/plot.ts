@@ -3,7 +3,7 @@
 import { dialsOf } from "../dials.ts";
 import { el, randomName } from "../dom.ts";
 import type { Explorer } from "../explorer.ts";
-import { type Box, type Frame, frameAt, windowOf, zoomOf } from "../paint/frame.ts";
+import { type Box, type Frame, frameAt, sameValues, windowOf, zoomOf } from "../paint/frame.ts";
 import { paintLabels } from "../paint/labels.ts";
 import { type Easel, paintShapes } from "../paint/painter.ts";
 import { CanvasPen, type Pen } from "../paint/pens.ts";
@@ -24,6 +24,8 @@ export class PlotBlock {
   plot: Plot;
   frame: Frame = frameAt({ left: 0, top: 0, width: 1, height: 1 });
   hotspots: Hotspots[] = [];
+  /** While a point is dragged: the plot whose axes stay on screen, so that the plane holds still under the pointer. */
+  steady: Plot | null = null;
   /** Resolves once the axes match the canvas. */
   settled = Promise.resolve();
   private readonly lab: Explorer;
@@ -75,8 +77,9 @@ export class PlotBlock {
     this.laidOut = key;
     this.element.classList.toggle("wide", width > this.scroller.clientWidth + 1);
     this.scroller.scrollLeft = width * this.firstHotspot() - this.scroller.clientWidth / 2;
-    this.canvas.width = Math.round(width * devicePixelRatio);
-    this.canvas.height = Math.round(height * devicePixelRatio);
+    const [across, up] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (across !== this.canvas.width || up !== this.canvas.height)
+      Object.assign(this.canvas, { width: across, height: up });
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` }); // whole pixels stay sharp
     this.holder.ariaBusy = "true";
     const settled = this.fitInto(width, height, marginsFor(this.plot, palette.scale), true).then(() => {
@@ -97,15 +100,15 @@ export class PlotBlock {
       Math.max(width - margins.left - margins.right, 10),
       Math.max(height - margins.top - margins.bottom, 10),
     ];
-    const aspect = this.plot.aspect ?? wide / tall;
+    const aspect = (this.steady ?? this.plot).aspect ?? wide / tall;
     const [across, up] = [Math.min(wide, tall * aspect), Math.min(tall, wide / aspect)].map(Math.round);
     const [left, top] = [margins.left + (wide - across) / 2, margins.top + (tall - up) / 2].map(Math.round);
     const [key, plot] = [this.laidOut, this.plot];
-    this.setFrame({ left, top, width: across, height: up });
-    const got = await this.axes.show(plot, this.frame, width, height);
+    const frame = this.setFrame({ left, top, width: across, height: up });
+    const got = await this.axes.show(this.steady ?? plot, frame, width, height);
     if (!got || key !== this.laidOut || plot !== this.plot) return; // a later layout has taken over
     if (Math.abs(got.width - across) < 1 && Math.abs(got.height - up) < 1) return;
-    if (!mayRetry) return this.setFrame(got);
+    if (!mayRetry) return void this.setFrame(got);
     const wider = {
       top: margins.top,
       left: got.left > left ? got.left : margins.left,
@@ -115,12 +118,17 @@ export class PlotBlock {
     await this.fitInto(width, height, wider, false);
   }
 
-  private setFrame(box: Box): void {
-    this.frame = frameAt(box, windowOf(zoomOf(this.lab.store.zoom), this.plot.zooms));
+  /** Returns the frame for the axes. */
+  private setFrame(box: Box): Frame {
+    const window = windowOf(zoomOf(this.lab.store.zoom), this.plot.zooms);
+    this.frame = frameAt(box, this.steady ? sameValues(window, this.steady, this.plot) : window);
+    for (const [side, at] of Object.entries({ left: box.left, right: box.left + box.width, top: box.top }))
+      this.holder.style.setProperty(`--frame-${side}`, `${at}px`);
     this.canvas.dataset.frame = [box.left, box.top, box.width, box.height].join(" ");
     this.zooming.show();
     this.stills.clear();
     this.paint(true);
+    return frameAt(box, window);
   }
 
   paint(evenIfSame = false): void {

@@ -31,7 +31,7 @@ export class Pointing {
   byKeyboard = false;
   /** Where there is no Python to pin a point, the nearest spot that was computed ahead stands in. */
   private pinned: Spot | null = null;
-  private press: { x: number; y: number; mayPan: boolean; isPanning: boolean } | null = null;
+  private press: { x: number; y: number; mayPan: boolean; isPanning: boolean; isStroke: boolean } | null = null;
   private readonly lab: Explorer;
 
   constructor(lab: Explorer) {
@@ -45,6 +45,7 @@ export class Pointing {
 
   letGo(): void {
     this.press = null;
+    this.lab.drawing.dropStroke();
   }
 
   /** A pointer follows the hover, unless a point is pinned there. Otherwise it rests where Python put it. */
@@ -52,7 +53,9 @@ export class Pointing {
     const { dials, store } = this.lab;
     const pins = this.hover?.block.plot.pins;
     const isPinned = pins && (store.screen.link[pins] || this.pinned?.block === this.hover?.block);
-    const found = [isPinned ? null : this.hover, this.pinned].map((spot) => this.hotspotAt(spot));
+    const found = [isPinned || this.lab.dragging.isOn ? null : this.hover, this.pinned].map((spot) =>
+      this.hotspotAt(spot),
+    );
     for (const { name, rest, follows } of store.screen.picture.pointers) {
       dials.turn(name, found.find((hit) => hit?.pointer === name)?.frame ?? rest[dials.frameOf(follows)]);
     }
@@ -63,46 +66,51 @@ export class Pointing {
     if (this.hover?.block !== block) return [];
     const look = { during: [], alpha: 1, color: "ink", shape: 5, size: 9, hollow: true, ramp: false, width: 1.5 };
     const mark: Marks = { type: "Marks", x: [this.hover.u], y: [this.hover.v], ...look };
-    return [...(this.byKeyboard && this.isFree(block) ? [mark] : []), ...this.lab.drawing.trail(block, mark)];
+    return [...(this.byKeyboard && this.isFree(block) ? [mark] : []), ...this.lab.drawing.ring(block, mark)];
   }
 
   listenTo(block: PlotBlock): void {
     const { canvas } = block;
     const spotOf = (event: PointerEvent) => ({ block, ...sharesAt(block.frame, event.offsetX, event.offsetY) });
     const inFrame = (spot: Spot) => (isInside(block.frame.window, spot.u, spot.v) ? spot : null);
-    const isDrawing = () => this.lab.drawing.isOn && block.plot.handles;
+    const { drawing, dragging } = this.lab;
+    const isDrawing = () => Boolean(drawing.isOn && block.plot.handles);
+    const canGrab = (event: PointerEvent) => event.pointerType === "mouse" && drawing.canGrab(spotOf(event));
     const move = (event: PointerEvent) => {
       const [spot, { press }, { pins, scrub }] = [spotOf(event), this, block.plot];
       const [dx, dy] = press ? [event.clientX - press.x, event.clientY - press.y] : [0, 0];
       if (press?.mayPan && (press.isPanning || Math.hypot(dx, dy) > STILL_PIXELS)) {
         Object.assign(press, { x: event.clientX, y: event.clientY, isPanning: true });
         block.zooming.pan(dx, dy);
-      } else if (press && !press.mayPan && scrub && !isDrawing()) this.scrubTo(spot);
-      else this.hoverAt(inFrame(spot));
+      } else if (press && !press.mayPan && !press.isStroke && scrub) this.scrubTo(spot);
+      else this.hoverAt(press?.isStroke && drawing.continueStroke(keptIn(spot)) ? keptIn(spot) : inFrame(spot));
       const resting = isDrawing() || pins ? "crosshair" : scrub ? "ew-resize" : this.hotspotAt(spot) ? "pointer" : "";
-      canvas.style.cursor = press?.isPanning ? "grabbing" : resting;
+      canvas.style.cursor =
+        press?.isPanning || dragging.isOn ? "grabbing" : !press && canGrab(event) ? "grab" : resting;
     };
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button || !event.isPrimary || !inFrame(spotOf(event))) return;
       const isFinger = event.pointerType === "touch";
-      const mayPan = block.zooming.isZoomed && !isFinger && (event.shiftKey || !(isDrawing() || block.plot.scrub));
-      this.press = { x: event.clientX, y: event.clientY, mayPan, isPanning: false };
+      const takesStroke = isDrawing() || canGrab(event);
+      const mayPan = block.zooming.isZoomed && !isFinger && (event.shiftKey || !(takesStroke || block.plot.scrub));
+      this.letGo();
+      this.press = { x: event.clientX, y: event.clientY, mayPan, isPanning: false, isStroke: takesStroke && !mayPan };
       canvas.setPointerCapture(event.pointerId);
-      if (isDrawing() && !mayPan) this.lab.drawing.startStroke(spotOf(event));
+      if (this.press.isStroke) drawing.startStroke(spotOf(event));
       if (!isFinger || !block.plot.scrub) move(event); // a finger may be starting to scroll
     });
     canvas.addEventListener("pointermove", (event) => event.isPrimary && move(event));
     canvas.addEventListener("pointerup", (event) => {
       const [spot, { press }] = [spotOf(event), this];
+      const isUsed = press?.isStroke && (dragging.isOn || inFrame(spot)) && drawing.endStroke(keptIn(spot));
       this.letGo();
-      if (!press || press.isPanning) return;
-      if (isDrawing()) this.lab.drawing.endStroke(inFrame(spot));
-      else if (block.plot.scrub) this.scrubTo(spot);
+      if (!press || press.isPanning || isUsed || isDrawing()) return;
+      if (block.plot.scrub) this.scrubTo(spot);
       else if (inFrame(spot)) this.choose(spot);
     });
     for (const name of ["pointerleave", "pointercancel", "blur"]) {
       canvas.addEventListener(name, () => {
-        if (name !== "blur") this.letGo();
+        if (name !== "blur" ? this.press : !this.press) this.letGo();
         if (this.hover?.block === block) this.hoverAt(null);
       });
     }
@@ -111,8 +119,7 @@ export class Pointing {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key in ARROWS && (this.isFree(block) || block.hotspots.length || block.zooming.isZoomed))
         this.step(block, event);
-      else if (isDrawing() && (event.key === "Enter" || event.key === "Delete"))
-        this.lab.drawing.strokeByKey(here, event.key);
+      else if (isDrawing() && (event.key === "Enter" || event.key === "Delete")) drawing.strokeByKey(here, event.key);
       else if (event.key === "Enter") this.choose(here);
       else if (!block.zooming.press(event.key)) return;
       event.preventDefault();
@@ -159,7 +166,7 @@ export class Pointing {
 
   private hoverAt(spot: Spot | null, byKeyboard = false): void {
     const block = (spot ?? this.hover)?.block;
-    const hasCursor = byKeyboard || this.byKeyboard || this.lab.drawing.isOn;
+    const hasCursor = byKeyboard || this.byKeyboard || this.lab.drawing.isOn || this.lab.dragging.isOn;
     this.hover = spot;
     this.byKeyboard = byKeyboard;
     this.lab.showFrame();
@@ -176,6 +183,7 @@ export class Pointing {
         clamp(share + by * step * (window[side + 1] - window[side]), 0, 1);
       const spot = from ? { block, u: moved(from.u, du, 0), v: moved(from.v, dv, 2) } : middleOf(block);
       if (!isInside(window, spot.u, spot.v)) block.zooming.pan(-du * 8 * step * width, dv * 8 * step * height);
+      this.lab.drawing.continueStroke(spot);
       this.hoverAt(spot, true);
     } else if (layer) {
       const rows = this.lab.dials.rowsShowing(layer.during, layer.frames.length);
@@ -188,6 +196,11 @@ export class Pointing {
       this.hoverAt(spots.at(place < 0 ? 0 : (place + du - dv) % spots.length) ?? null, true);
     } else block.zooming.pan(-du * 4 * step * width, dv * 4 * step * height);
   }
+}
+
+function keptIn({ block, u, v }: Spot): Spot {
+  const [u0, u1, v0, v1] = block.frame.window;
+  return { block, u: clamp(u, u0, u1), v: clamp(v, v0, v1) };
 }
 
 function middleOf(block: PlotBlock): Spot {

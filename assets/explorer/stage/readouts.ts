@@ -21,7 +21,6 @@ export class Readouts {
 
   set(element: HTMLElement, text: Text, { steady = false } = {}): HTMLElement {
     this.all.set(element, { text, html: this.all.get(element)?.html });
-    if (!this.lab.drawing.isOn) element.style.minHeight = ""; // the plane must not move under the pen
     if (steady) this.steadyHeights.observe(element);
     return element;
   }

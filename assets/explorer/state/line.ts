@@ -6,6 +6,8 @@ import type { Host, LineStatus, Reply, Request } from "../protocol.ts";
 const A_MOMENT = 350;
 const PART_BYTES = 3 * 2 ** 19;
 
+type Spare = "stage" | "drag";
+
 class LineLost extends Error {}
 export class Cancelled extends Error {}
 
@@ -14,18 +16,22 @@ export class Line {
   /** Tasks that are under way or waiting their turn. */
   tasks = 0;
   isSlow = false;
+  /** What the line is doing that nobody has asked for. It gives way to any other task. */
+  spare: Spare | null = null;
   /** The user's files, by the `data` that stands for each. The engine asks for one when it lacks it. */
   readonly files = new Map<string, File>();
   private readonly host: Pick<Host, "send" | "files">;
   private readonly onChange: () => void;
+  private readonly onIdle: () => void;
   private queue = Promise.resolve();
   private sent = 0;
   private current?: { resolve: (reply: Reply) => void; reject: (error: Error) => void };
   private onceUp = () => {};
 
-  constructor(host: Pick<Host, "send" | "files">, onChange: () => void) {
+  constructor(host: Pick<Host, "send" | "files">, onChange: () => void, onIdle: () => void) {
     this.host = host;
     this.onChange = onChange;
+    this.onIdle = onIdle;
   }
 
   setStatus(status: LineStatus): void {
@@ -44,8 +50,21 @@ export class Line {
     this.current?.reject(new Cancelled());
   }
 
+  interrupt(kind = this.spare): void {
+    if (this.spare && this.spare === kind) this.cancel();
+  }
+
+  inSpareTime(task: () => unknown, onError: (error: Error) => void, kind: Spare = "stage"): void {
+    this.inTurn(async () => {
+      if (this.tasks > 1) return;
+      this.spare = kind;
+      await task();
+    }, onError);
+  }
+
   /** Runs after the tasks before it, since each builds on the state that the last one left. */
   inTurn(task: () => unknown, onError: (error: Error) => void): void {
+    this.interrupt();
     this.tasks++;
     this.onChange();
     this.queue = this.queue.then(async () => {
@@ -59,8 +78,8 @@ export class Line {
         onError(error as Error);
       }
       clearTimeout(slow);
-      this.isSlow = false;
-      this.tasks--;
+      Object.assign(this, { isSlow: false, spare: null, tasks: this.tasks - 1 });
+      if (!this.tasks) this.onIdle();
       this.onChange();
     });
   }

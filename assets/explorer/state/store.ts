@@ -110,10 +110,11 @@ export class Store {
   }
 
   slide(name: string, frame: number): void {
-    const slider = this.screen.picture.sliders.find((one) => one.name === name);
+    const slider = !this.lab.dragging.isShown && this.screen.picture.sliders.find((one) => one.name === name);
     if (!slider || this.screen.picture.is_blank || !(frame in slider.texts) || frame === this.lab.dials.frameOf(name))
       return;
     this.carryOut({}, { screen: this.screen, frames: new Map([[name, frame]]) });
+    this.lab.stages.resume({ evenIfResting: true });
   }
 
   flip(toggle: Toggle): void {
@@ -156,18 +157,29 @@ export class Store {
   private async answer(entry: Waiting): Promise<void> {
     try {
       while (entry.due && entry.due > performance.now()) await pause(entry.due - performance.now());
+      const { host, line, stages } = this.lab;
+      const asItStands = () => {
+        entry.isSent = true;
+        this.sent = this.saved.done.length;
+        return entry.from ?? this.saved;
+      };
       for (;;) {
-        const reply = await this.lab.line.request<Shown>(() => {
-          const { state, done } = entry.from ?? this.saved;
-          entry.isSent = true;
-          this.sent = this.saved.done.length;
-          return { ask: "show", state, done, action: entry.action, has_steps: this.steps[0]?.link.tour };
-        });
-        const late = entry.from ? [] : this.saved.done.slice(this.sent).map(({ set }) => set);
+        const ahead = host.ahead && (await host.ahead(asItStands(), entry.action));
+        const reply =
+          ahead?.reply ??
+          (await line.request<Shown>(() => {
+            const [{ state, done }, has_steps] = [asItStands(), stages.hasSteps ? "" : this.steps[0]?.link.tour];
+            return { ask: "show", state, done, action: entry.action, stage: "frame", has_steps };
+          }));
+        const late = entry.from ? [] : this.saved.done.slice(this.sent).map(({ set }) => set as Fields);
         if (late.length && !canReplay(late, this.screen, reply.screens)) continue;
         this.waiting = this.waiting.filter((other) => other !== entry);
         this.saved = { ...(entry.from ?? this.saved), ...("back" in entry && { back: entry.back }) };
-        return this.receive(reply, late, !entry.from && !entry.due && !entry.action.open);
+        return this.receive(
+          reply,
+          [...(ahead ? [ahead.rest] : []), ...late],
+          !entry.from && !entry.due && !entry.action.open,
+        );
       }
     } finally {
       this.waiting = this.waiting.filter((other) => other !== entry);
@@ -185,7 +197,15 @@ export class Store {
     const isOwn = name && reply.facts && (source === "table" || source?.startsWith(reply.facts.own));
     const tables = { ...this.saved.tables, ...(isOwn && { [source]: String(name) }) };
     const look = lookOf(screen);
-    this.saved = { ...this.saved, state: reply.state, done: [], look, canUndo: Boolean(reply.can_undo), tables };
+    this.lab.stages.take(reply, this.screen);
+    this.saved = {
+      ...this.saved,
+      state: reply.state,
+      done: reply.done ?? [],
+      look,
+      canUndo: Boolean(reply.can_undo),
+      tables,
+    };
     Object.assign(this, { screens: reply.screens, facts: reply.facts, sent: 0, moved: {}, screen });
     if (reply.steps.length) this.steps = reply.steps;
     this.lab.status.tell(reply.notices ?? [], reply.notes ?? []);
@@ -256,7 +276,7 @@ export class Store {
   private record(set: Fields, look: Fields): void {
     if (!Object.keys(set).length) return;
     const { done } = this.saved;
-    const replacesLast = done.length > this.sent && haveSameNames(set, done[done.length - 1].set);
+    const replacesLast = done.length > this.sent && haveSameNames(set, done[done.length - 1].set ?? {});
     this.saved = { ...this.saved, look, done: [...(replacesLast ? done.slice(0, -1) : done), { set }] };
     // Of two values for one setting, the later holds.
     for (const { action } of this.waiting) for (const name of Object.keys(set)) delete action.set?.[name];

@@ -25,6 +25,7 @@ from boundary_lab.hosts.document import LIVE_LINKS, template, variables
 from boundary_lab.hosts.session import Session, start
 from boundary_lab.hosts.workers import WORKERS
 from boundary_lab.ml.parallel import lend_threads
+from boundary_lab.picture.stages import Stage
 from boundary_lab.settings.text import Fields
 
 # A picture that is ready this soon goes in the page itself, and shows before any socket opens.
@@ -78,7 +79,8 @@ class Doorman(Handler):
         fields = _fields_of(context)
         if _is_socket(context.request) or is_private(fields) or fields.get("view") == LINKED:
             return
-        job = start({"ask": "show", "action": {"open": fields}})
+        # With every frame, since the slider must work before the socket opens, and if it never does.
+        job = start({"ask": "show", "action": {"open": fields}, "stage": Stage.FRAMES})
         finished = asyncio.wrap_future(job.future)
         await asyncio.wait([finished], timeout=SECONDS_WORTH_WAITING)
         if not finished.cancel() and not finished.exception() and len(finished.result()) <= LONGEST_FIRST_MESSAGE:
