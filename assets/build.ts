@@ -22,6 +22,10 @@ function styles(...names: string[]): string {
 const bundles = {
   "page.js": script("page", "iife"),
   "page.css": styles("page"),
+  "site.js": script("site/main", "iife"),
+  "worker.js": script("site/worker", "esm"),
+  "service-worker.js": script("site/service-worker", "iife"),
+  "compile.js": script("site/compile", "esm"),
   "component.js": script("component", "esm"),
   "component.css": styles("component"),
 };

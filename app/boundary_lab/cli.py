@@ -3,14 +3,16 @@
 import argparse
 import json
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from boundary_lab.errors import Refusal, quoted
+from boundary_lab.errors import Refusal, listed, quoted
 
 if TYPE_CHECKING:
+    from boundary_lab.engine.course import Course
     from boundary_lab.engine.pipeline import UserData
 
 REFUSED = 2
@@ -26,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parser().parse_args(arguments)
         options.run(options)
     except Refusal as refusal:
-        print(f"boundary-lab: {refusal}", file=sys.stderr)
+        _say(str(refusal))
         return REFUSED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -51,6 +53,19 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--prefix", default="", help="the path that a proxy serves it under, such as /lab")
     serve.add_argument("--num-procs", type=int, default=1, metavar="N", help="worker processes. 0 is one a core")
     serve.set_defaults(run=_serve)
+
+    site = commands.add_parser("site", help="write the whole lab as a folder for any static host")
+    site.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    site.add_argument(
+        "--link", action="append", default=[], help="a link to compute ahead, such as 'view=knn&data=moons'"
+    )
+    site.add_argument("--pyodide", type=Path, metavar="FILE", help="a downloaded Pyodide release, in place of npm")
+    site.set_defaults(run=_site)
+
+    for command in (serve, site):
+        named: dict[str, Any] = {"action": "append", "default": [], "metavar": "[NAME=]FILE"}
+        command.add_argument("--table", help="a table or a scene to publish, which links call data=NAME", **named)
+        command.add_argument("--tour", help="a tour to publish, which links call tour=NAME", **named)
 
     export = commands.add_parser("export", help="write a view as one offline HTML file, or all as a site")
     export.add_argument("view", help="a view's name, or all")
@@ -101,11 +116,11 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
-    from boundary_lab.engine.tours import read_tour
+    from boundary_lab.engine.tours import open_tour
     from boundary_lab.hosts.export import export_page, export_site
 
     def tell(note: str) -> None:
-        print(f"boundary-lab: note: {note}", file=sys.stderr)
+        _say(f"note: {note}")
 
     if options.view != "all" and options.output.suffix.lower() not in (".html", ".htm", ""):
         raise Refusal(
@@ -113,7 +128,7 @@ def _export(options: argparse.Namespace) -> None:
         )
     fields, user = _inputs(options)
     try:
-        tour = options.tour and read_tour(Path(options.tour).read_text("utf-8-sig", "replace"), Path(options.tour).name)
+        tour = options.tour and open_tour(Path(options.tour))
         if options.view == "all":
             pages = {options.output / name: page for name, page in export_site(fields, user, tell, tour)}
         else:
@@ -125,11 +140,42 @@ def _export(options: argparse.Namespace) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(page, encoding="utf-8")
     except OSError as error:
-        raise Refusal(f"Cannot use {error.filename}: {error.strerror}.") from None
+        raise _cannot_use(error) from None
+
+
+def _site(options: argparse.Namespace) -> None:
+    from boundary_lab.hosts.site.build import write_site
+    from boundary_lab.ml.parallel import lend_threads
+
+    lend_threads()
+    try:
+        size = write_site(options.output, _course(options), options.link, options.pyodide, _say)
+    except OSError as error:
+        raise _cannot_use(error) from None
+    folder = shlex.quote(str(options.output))
+    print(f"Wrote {size / 1e6:.0f} MB to {folder}. To try it: python -m http.server -d {folder}")
+
+
+def _course(options: argparse.Namespace) -> "Course":
+    from boundary_lab.engine.course import open_course
+
+    course = open_course(options.table, options.tour)
+    for name, table in course.tables.items():
+        _say(f"Every visitor can read data={name}, with its columns {listed(table.read().names, 200)}")
+    return course
+
+
+def _say(words: str) -> None:
+    print(f"boundary-lab: {words}", file=sys.stderr)
+
+
+def _cannot_use(error: OSError) -> Refusal:
+    return Refusal(f"Cannot use {error.filename}: {error.strerror}.")
 
 
 def _serve(options: argparse.Namespace) -> None:
     from boundary_lab.hosts.server.serve import serve
 
+    _course(options)
     origins = options.allow_websocket_origin or os.environ.get("ALLOWED_ORIGINS", "").replace(",", " ").split()
     serve(options.address, options.port, origins, options.prefix, options.num_procs)

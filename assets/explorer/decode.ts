@@ -20,8 +20,10 @@ export function base64Of(blob: Blob): Promise<string> {
   });
 }
 
-export async function decode<T>(packed: string): Promise<T> {
-  const stream = new Response(bytesOf(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
+export const decode = <T>(packed: string) => unpack<T>(bytesOf(packed));
+
+export async function unpack<T>(bytes: BodyInit): Promise<T> {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
   const buffer = await new Response(stream).arrayBuffer();
   const headerLength = new DataView(buffer).getUint32(0, true);
   const withArrays = (value: unknown): unknown => {

@@ -73,7 +73,13 @@ export type Axis = {
   kind: "number" | "whole" | "percent" | "log" | "named" | "hidden";
   ticks: Fields | null;
 };
-export type Handles = Points & { ids: Numbers; features: string[]; elsewhere: Record<string, number>; keeps: Fields };
+export type Handles = Points & {
+  ids: Numbers;
+  features: string[];
+  elsewhere: Record<string, number>;
+  keeps: Fields;
+  during: Span[];
+};
 export type Plot = Record<"description" | "title" | "caption" | "least_width", Text> & {
   type: "Plot";
   area: string;

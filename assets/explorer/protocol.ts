@@ -80,7 +80,7 @@ export type Host = {
   send?: (message: { id: number; request: Request }) => void;
   /** A reply that needs no engine, with the changes of look and sliders that are left to make on it. */
   ahead?: (saved: Saved, action: Action) => Promise<{ reply: Shown; rest: Fields } | null>;
-  tiles?: () => Promise<Tile[]>;
+  tiles?: () => Promise<Tile[] | undefined>;
   /** Hears of every change. A milestone is one that Back should undo. */
   keep: (isMilestone: boolean) => void;
   /** Whether the explorer has a height to fill, as against being as tall as its content. */

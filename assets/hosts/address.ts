@@ -123,7 +123,7 @@ export class Address {
     );
     const isOwn = link.table || link.data?.startsWith(facts?.own ?? "");
     const forLinked = withoutBlanks({ ...(isOwn ? { data: facts?.own ?? "" } : { ...carried, ...model }), ...look });
-    for (const anchor of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
+    for (const anchor of document.querySelectorAll<HTMLAnchorElement>("nav a[data-view]")) {
       const view = anchor.dataset.view ?? "";
       anchor.ariaCurrent = view === screen.view ? "page" : null;
       const fields = view === "linked" ? forLinked : carried;

@@ -31,6 +31,7 @@ class Entry:
     about: str
     load: Callable[[DataSettings], Source]
     defaults: Mapping[str, str] = field(default_factory=dict)
+    is_built_in: bool = True  # or else it is a course's own, and its name means nothing elsewhere
 
 
 def _generated(

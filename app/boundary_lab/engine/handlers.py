@@ -7,6 +7,7 @@ from typing import Any
 
 import segno
 
+from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.saving import Scene, as_csv, write_scene
 from boundary_lab.datasets.sharing import shared_table
 from boundary_lab.datasets.table import MOST_BYTES
@@ -214,6 +215,9 @@ def _download(context: _Context) -> Reply:
     if kind == "csv":
         return {"name": "boundary-lab-data.csv", "text": as_csv(data)}
     link = _link(screens)
+    if found.data_name and not (entry := CATALOGUE[found.data_name]).is_built_in:
+        # A scene must open away from the course too.
+        found, link = replace(found, data_name=None), {**entry.defaults, **link}
     if kind != "whole scene":
         scene = Scene(links.shared_fields(found, link), None if found.data_name else shared_table(data))
     elif found.data_name:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from boundary_lab.errors import Refusal, out_of_range
 from boundary_lab.settings.text import Fields, written
@@ -50,9 +51,16 @@ def read_tour(text: str, name: str) -> Tour:
     return Tour(name, title, read)
 
 
+def open_tour(path: Path) -> Tour:
+    try:
+        return read_tour(path.read_text("utf-8-sig", "replace"), path.name)
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+
+
 @cache
 def shipped_tours() -> dict[str, Tour]:
-    """Each is named after the view that it shows."""
+    """Each is named after the view that it shows. A course adds its own."""
     found = {file.name.removesuffix(".toml"): file for file in files("boundary_lab_data").joinpath("tours").iterdir()}
     return {name: read_tour(found[name].read_text("utf-8"), name) for name in sorted(found)}
 

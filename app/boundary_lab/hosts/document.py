@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from boundary_lab.engine.offline import OfflinePage
 from boundary_lab.engine.registry import LINKED, VIEWS
+from boundary_lab.engine.tours import shipped_tours
 from boundary_lab.picture.encoding import encode
 
 LIVE_LINKS = {name: f"?view={name}" for name in (*VIEWS, LINKED)}
@@ -49,9 +50,19 @@ def navigation(links: Mapping[str, str]) -> dict[str, list[dict[str, str]]]:
 
 def variables(packed: str, links: Mapping[str, str], **host: Any) -> dict[str, Any]:
     """For `page.html`. `packed` is the first message, or "" if the page must ask."""
-    return {"packed": packed, "topics": navigation(links), "host": json.dumps(host), "live": host["live"]}
+    tours = {
+        name: tour for name, tour in shipped_tours().items() if name not in VIEWS and (host["live"] or "site" in host)
+    }
+    return {
+        "packed": packed,
+        "topics": navigation(links),
+        "course_tours": tours,
+        "host": json.dumps(host),
+        "live": host["live"],
+    }
 
 
-def offline_document(page: OfflinePage, links: Mapping[str, str] | None = None) -> str:
+def offline_document(page: OfflinePage, links: Mapping[str, str] | None = None, bokeh: str = "") -> str:
+    """Where Bokeh is not installed, its script is given."""
     known = variables(encode(page.message), links or {}, live=False)
-    return template("page.html").render(known, bokeh=Markup(bokeh_script()), page_title=page.title)
+    return template("page.html").render(known, bokeh=Markup(bokeh or bokeh_script()), page_title=page.title)

@@ -79,13 +79,16 @@ class _Encoder:
         return {"$array": [values.dtype.name, start, values.size]}
 
 
-def encode(message: object) -> str:
+def pack(message: object, level: int = 2) -> bytes:
     """Any mix of mappings, lists, arrays and pictures. `decode.ts` undoes it."""
     encoder = _Encoder()
     header = json.dumps(encoder.value(message), separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % 4)
-    packed = b"".join([len(header).to_bytes(4, "little"), header, *encoder.chunks])
-    return base64.b64encode(gzip.compress(packed, 2, mtime=0)).decode()
+    return gzip.compress(b"".join([len(header).to_bytes(4, "little"), header, *encoder.chunks]), level, mtime=0)
+
+
+def encode(message: object, level: int = 2) -> str:
+    return base64.b64encode(pack(message, level)).decode()
 
 
 def _placed(parts: dict[str, Any], plot: Plot) -> dict[str, Floats]:

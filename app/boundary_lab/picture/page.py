@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
-from boundary_lab.picture.dials import Pointer, Slider, Toggle
+from boundary_lab.picture.dials import Pointer, Slider, Span, Toggle
 from boundary_lab.picture.layers import Layer, Positions
 from boundary_lab.picture.text import Text
 
@@ -64,6 +64,7 @@ class Handles:
     features: Sequence[str]  # across, and up
     elsewhere: Mapping[str, float]  # where a new point lies in the features that are not shown
     keeps: Mapping[str, str] = field(default_factory=dict)  # settings that hold the plane still while it is drawn on
+    during: Sequence[Span] = ()  # a point that is hidden cannot be picked up
 
 
 # A plot's numbers as text, by column heading.

@@ -26,7 +26,7 @@ def awaiting_points(picture: Picture, data: Dataset) -> Picture:
     if own and own.handles:
         across = data.names.index(own.handles.features[0])
         plane = replace(Plane.of(data, across), x=own.x, y=own.y, aspect=own.aspect)
-        empty = _empty(plane, stacked_height=own.stacked_height, handles=plane.handles(**own.handles.keeps))
+        empty = _empty(plane, stacked_height=own.stacked_height, handles=plane.handles(own.handles.keeps))
         picture = replace(picture, blocks=[empty if block is own else block for block in picture.blocks])
     else:  # this view's own plane cannot be drawn on
         picture = Picture(sentence="", layout=Layout(["plane"], "1fr"), blocks=[_empty(plane, aspect=1.0)])

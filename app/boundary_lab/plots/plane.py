@@ -1,6 +1,6 @@
 """The plane: two features as axes, the rows as points, and what is known to be true."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -230,15 +230,16 @@ class Plane:
         } | more
         return Plot(x=self.x, y=self.y, layers=layers, description=description, numbers=self._numbers(), **options)
 
-    def handles(self, **keeps: str) -> Handles | None:
+    def handles(self, keeps: Mapping[str, str] | None = None, *, validation: bool = True) -> Handles | None:
         data = self.data
         if not data.classes or data.has_categories:
             return None
-        rows = [data.train[self.train_drawn], data.validation[self.validation_drawn]]
+        rows = [data.train[self.train_drawn], data.validation[self.validation_drawn[: None if validation else 0]]]
         x, y = np.hstack([self.positions(part) for part in rows])
         names = [data.names[f] for f in (self.across, self.up) if f is not None]
         elsewhere = {name: value for name, value in zip(data.names, data.typical, strict=True) if name not in names}
-        return Handles(x, y, np.concatenate([part.ids for part in rows]), names, elsewhere, keeps)
+        showing = Span(VALIDATION_POINTS.name, np.repeat([0, 1], [len(part) for part in rows]), 1)
+        return Handles(x, y, np.concatenate([part.ids for part in rows]), names, elsewhere, keeps or {}, [showing])
 
     def _numbers(self) -> Numbers:
         data = self.data

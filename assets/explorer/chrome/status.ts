@@ -14,6 +14,8 @@ export class Status {
   readonly element = el("div", { id: "status", role: "status" });
   private readonly lab: Explorer;
   private said = "";
+  private readonly progress = el("progress", { "aria-label": "Loading" });
+  private loading = "";
 
   constructor(lab: Explorer) {
     this.lab = lab;
@@ -36,6 +38,14 @@ export class Status {
     ]);
   }
 
+  /** While a host gets its engine ready. With no share, the bar only shows that something is happening. */
+  showLoading(words: string, share?: number): void {
+    this.loading = words;
+    if (share === undefined) this.progress.removeAttribute("value");
+    else this.progress.value = share;
+    this.show();
+  }
+
   show(): void {
     const { line, store, root, stages, dragging } = this.lab;
     Object.assign(root.dataset, { line: line.status, waiting: line.tasks });
@@ -46,8 +56,8 @@ export class Status {
     if (!changes.length && stages.next === "frames") changes.push("the slider's other frames");
     const waiting = changes.length ? `Not shown yet: ${changes.join(", ")}. ` : "";
     const isAwaited = line.tasks > 0 && (line.spare !== "stage" || stages.next === "frames");
-    const isSlow = line.isSlow && isAwaited && !(line.spare === "drag" && dragging.isShown);
-    const words = outage ? `${outage} ${waiting}` : isSlow ? `Working… ${waiting}` : "";
+    const isSlow = (line.isSlow || this.loading) && isAwaited && !(line.spare === "drag" && dragging.isShown);
+    const words = outage ? `${outage} ${waiting}` : isSlow ? `${this.loading || "Working…"} ${waiting}` : "";
     if (words === this.said) return;
     this.said = words;
     const stop = () => {
@@ -55,7 +65,7 @@ export class Status {
       line.cancel();
     };
     const cancel = isAwaited && store.screen && linkButton("Cancel", stop);
-    refill(this.element, words && el("p", { class: !outage && "busy" }, words, cancel));
+    refill(this.element, words && el("p", { class: !outage && "busy" }, words, cancel, this.loading && this.progress));
     for (const control of root.querySelectorAll("#controls [name], #settings [name]")) {
       control.classList.toggle("pending", Boolean(words) && (control.getAttribute("name") ?? "") in store.pending);
     }

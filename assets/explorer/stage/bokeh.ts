@@ -40,10 +40,14 @@ declare global {
   };
 }
 
-/** On the page, Bokeh's script comes after the first picture. */
+export const BOKEH_LOADED = "boundary-lab-bokeh";
+
+/** On a page, Bokeh's script comes after the first picture. A host that loads it later still sends this event. */
 export async function bokehLoaded(): Promise<void> {
-  if (document.readyState === "loading")
-    await new Promise((loaded) => document.addEventListener("DOMContentLoaded", loaded));
+  while (!("Bokeh" in globalThis && Bokeh.embed))
+    await new Promise((loaded) => {
+      for (const name of ["DOMContentLoaded", BOKEH_LOADED]) document.addEventListener(name, loaded, { once: true });
+    });
 }
 
 /** For `embed_item`. Bokeh tells models apart by id, so each plot has its own prefix. */

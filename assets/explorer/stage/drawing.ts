@@ -80,9 +80,10 @@ export class Drawing {
 
   /** The id of the nearest point within reach. */
   private pointNear(spot: Spot, reach = GRAB_PIXELS): number | undefined {
-    const { x, y, ids } = spot.block.plot.handles ?? { x: [], y: [], ids: [] };
-    const away = Array.from(ids, (_, i) => pixelsBetween(spot, x[i], y[i]));
-    return ids[away.lastIndexOf(Math.min(reach * this.lab.palette.scale, ...away))];
+    const { x, y, ids, during } = spot.block.plot.handles ?? { x: [], y: [], ids: [], during: [] };
+    const rows = this.lab.dials.rowsShowing(during, ids.length);
+    const away = rows.map((row) => pixelsBetween(spot, x[row], y[row]));
+    return ids[rows[away.lastIndexOf(Math.min(reach * this.lab.palette.scale, ...away))]];
   }
 
   /** With the tools off, a mouse can still pick a point up. Among many it must aim, since a drag has other uses too. */

@@ -25,7 +25,7 @@ def cut_plot(result: Result, plane: Plane, sweep: Sweep | None, description: Tex
     layers: list[Layer] = [*_outside(node, plane), plane.marks(data.train[drawn[~inside]], alpha=0.22)]
     points = [plane.marks(data.train[drawn[inside]]), *plane.test_point_at(result.point)]
     # A new point can make another feature the best, which would swap the axes under the pen.
-    handles = plane.handles(feature=data.names[plane.across])
+    handles = plane.handles({"feature": data.names[plane.across]}, validation=False)
     options: dict[str, Any] = {"handles": handles, "stacked_height": 280 if plane.up is not None else 150}
     if sweep is None:
         return plane.plot([*layers, *points], description, **options)
