@@ -71,7 +71,9 @@ def select(source: Source, settings: Settings, edits: Sequence[Edit], *, measure
         Feature(name, shown[f], values[f], *_extent(before.x[:, f], rows.x[:, f], values[f], limits.get(name)))
         for f, name in paced(enumerate(names), 1)
     ]
-    truth = Truth(source.generator, source.noise, names) if source.generator and generated and not edits else None
+    truth = (
+        Truth(source.generator, source.noise, tuple(names)) if source.generator and generated and not edits else None
+    )
     used = int((~validation).sum()) if source.validation else len(rows)
     # Beside a count or a threshold, a bare number would not read as a class.
     spoken = [f"class {name}" for name in classes] if label.numbers is not None else classes

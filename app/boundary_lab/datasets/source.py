@@ -20,7 +20,7 @@ class Truth:
 
     generator: Generator
     noise: float
-    features: Sequence[str]
+    features: tuple[str, ...]
 
     def sample(self, rows: int, seed: int, purpose: str) -> tuple[Floats, Array]:
         """Fresh rows. Each purpose gets its own."""

@@ -1,7 +1,8 @@
 """Names for array types, and the one row order that every result is defined on."""
 
+import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ Array = NDArray[Any]
 Floats = Array
 Ints = Array
 Bools = Array
+
+# In a browser NumPy's usual sort of values is ten times slower than its merge sort. Elsewhere it is the quicker.
+SORT: Literal["stable", "quicksort"] = "stable" if sys.platform == "emscripten" else "quicksort"
 
 
 def canonical_order(x: Floats, y: Array) -> Ints:

@@ -4,16 +4,16 @@ import base64
 import gzip
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any
 
 import numpy as np
-from markupsafe import escape
+from markupsafe import Markup
 
 from boundary_lab.ml.arrays import Array, Floats
 from boundary_lab.picture.layers import Fan, Layer, Raster
 from boundary_lab.picture.page import Card, Handles, Picture, Plot, Scrub
-from boundary_lab.picture.text import Items, Pick, Text
+from boundary_lab.picture.text import Items, Pick, Text, escaped
 
 POSITIONS = {"x": 0, "x0": 0, "x1": 0, "y": 1, "y0": 1, "y1": 1}
 TEXTS = {
@@ -21,6 +21,8 @@ TEXTS = {
     Plot: ("description", "title", "caption", "least_width"),
     Card: ("body",),
 }
+ARRAY_TYPES = {np.dtype(name): name for name in ("uint8", "uint16", "int32", "float32")}
+PLAIN = {str, Markup, int, float, bool, type(None)}
 STRENGTH_LEVELS = 15
 
 
@@ -30,20 +32,23 @@ class _Encoder:
     length: int = 0
 
     def value(self, item: Any, plot: Plot | None = None) -> Any:
+        if type(item) in PLAIN:
+            return item
         if isinstance(item, np.ndarray):
             return self.array(item) if item.ndim else item.item()
-        if isinstance(item, np.generic):
-            return item.item()
+        if isinstance(item, list | tuple | range):
+            return [one if type(one) in PLAIN else self.value(one, plot) for one in item]
         if is_dataclass(item):
             return self.record(item, item if isinstance(item, Plot) else plot)
         if isinstance(item, Mapping):
-            return {str(name): self.value(one, plot) for name, one in item.items()}
-        if isinstance(item, list | tuple | range):
-            return [one if isinstance(one, str) else self.value(one, plot) for one in item]
-        return item
+            return self.parts(item, plot)
+        return item.item() if isinstance(item, np.generic) else item
+
+    def parts(self, parts: Mapping[Any, Any], plot: Plot | None) -> dict[str, Any]:
+        return {str(name): one if type(one) in PLAIN else self.value(one, plot) for name, one in parts.items()}
 
     def record(self, item: Any, plot: Plot | None) -> dict[str, Any]:
-        parts = {part.name: getattr(item, part.name) for part in fields(item)}
+        parts = {name: getattr(item, name) for name in item.__dataclass_fields__}
         texts = {name: self.text(parts.pop(name)) for name in TEXTS.get(type(item), ())}
         if isinstance(item, Plot):
             parts["numbers"] = list(item.numbers.items())  # JavaScript would reorder headings that are numbers
@@ -51,11 +56,11 @@ class _Encoder:
             parts |= _placed(parts, plot)
             parts |= _raster_parts(item) if isinstance(item, Raster) else {}
             parts |= _fan_parts(item, plot) if isinstance(item, Fan) else {}
-        return {"type": type(item).__name__, **texts, **self.value(parts, plot)}
+        return {"type": type(item).__name__, **texts, **self.parts(parts, plot)}
 
     def text(self, text: Text) -> Any:
         if isinstance(text, str):
-            return str(escape(text))
+            return escaped(text)
         if isinstance(text, Pick):
             options, otherwise = [self.text(option) for option in text.options], self.text(text.otherwise)
             return {
@@ -70,13 +75,13 @@ class _Encoder:
 
     def array(self, values: Array) -> dict[str, Any]:
         if values.dtype.kind == "f":
-            values = np.clip(values, -1e30, 1e30).astype(np.float32)
+            values = np.minimum(np.maximum(values, -1e30), 1e30).astype(np.float32)
         elif values.dtype != np.uint8:
             low, high = int(values.min(initial=0)), int(values.max(initial=0))
             values = values.astype(np.int32 if low < 0 or high > 65535 else np.uint16 if high > 255 else np.uint8)
         self.chunks.append(values.tobytes() + bytes(-values.nbytes % 4))
         start, self.length = self.length, self.length + len(self.chunks[-1])
-        return {"$array": [values.dtype.name, start, values.size]}
+        return {"$array": [ARRAY_TYPES[values.dtype], start, values.size]}
 
 
 def pack(message: object, level: int = 2) -> bytes:
@@ -95,8 +100,8 @@ def _placed(parts: dict[str, Any], plot: Plot) -> dict[str, Floats]:
     """Positions as shares of their axis, which keeps timestamps sharp in float32. All get one length."""
     names = [name for name in POSITIONS if parts.get(name) is not None]
     shares = [np.atleast_1d((plot.x, plot.y)[POSITIONS[name]].share(parts[name])) for name in names]
-    if "members" not in parts:
-        rows = [np.zeros(len(parts["text"]))] if "text" in parts else []
+    rows = [np.empty(len(parts["text"]))] if "text" in parts else []
+    if "members" not in parts and len({one.shape for one in (*shares, *rows)}) > 1:
         shares = list(np.broadcast_arrays(*shares, *rows))
     return dict(zip(names, shares, strict=False))
 

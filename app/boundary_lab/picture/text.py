@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,7 @@ from markupsafe import Markup, escape
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.picture.dials import Follows, Span, Toggle
 
+SPECIAL = re.compile("[&<>\"']")
 MOST_BRANCHES = 3  # written out in a sum
 
 
@@ -36,9 +38,15 @@ class Items:
 Text = str | Pick | Items | Sequence["Text"]
 
 
+def escaped(value: object) -> str:
+    """As MarkupSafe's `escape`, without making an object of every number and word."""
+    text = value if isinstance(value, str) else str(value)
+    return text if isinstance(text, Markup) or not SPECIAL.search(text) else escape(text)
+
+
 def html(template: str, *values: object) -> Markup:
     """Our own markup, with each {} filled by an escaped value."""
-    return Markup(template.format(*map(escape, values)))
+    return str.__new__(Markup, template.format(*map(escaped, values)))
 
 
 def inside(tag: str, *content: Text, css: str = "") -> Text:

@@ -146,6 +146,8 @@ def _trace(curve: Curve, x: Floats, joined: Bools, x_axis: Axis, y_axis: Axis, *
 
 def _within(axis: Axis, values: Floats) -> tuple[Floats, Ints]:
     """Where values are marked, and with what: one beyond the axis waits at its edge, as a triangle that points on."""
+    if not ((values > axis.high) | (values < axis.low)).any():
+        return values, np.zeros(len(values), int)
     space = np.geomspace if axis.kind == "log" else np.linspace
     _, bottom, *_, top, _ = space(axis.low, axis.high, 26)
     beyond = [values > axis.high, values < axis.low]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -124,15 +125,15 @@ def choose_button(name: str, scores: Scores, **settings: Sequence[str]) -> Text:
     return if_on(VALIDATION, button(f"Choose {name} by {scores.method}", "primary", **best))
 
 
-def verdict_on_best(subjects: Sequence[str], scores: Scores, fresh_error: float | None = None) -> Text:
-    """The best position's score and, for generated data, how it holds up on fresh rows."""
+def verdict_on_best(subjects: Sequence[str], scores: Scores, fresh_error: float | EllipsisType | None = None) -> Text:
+    """The best position's score and, for generated data, how it holds up on fresh rows: `...` if that is to come."""
     if scores.best is None or scores.deciding_error is None:
         return ""
     score = scores.deciding_error[scores.best]
     amount = f"off by {figure(score)}" if scores.squared else f"with {percent(score)} wrong"
     text = f"Best by {scores.method} (ringed): {subjects[scores.best]}, {amount}."
     if fresh_error is not None:
-        text += f" On {FRESH_ROWS:,} fresh points it gets {percent(fresh_error)} wrong."
+        text += f" On {FRESH_ROWS:,} fresh points it gets {'…' if fresh_error is ... else percent(fresh_error)} wrong."
     return if_on(VALIDATION, text)
 
 

@@ -15,7 +15,7 @@ from boundary_lab.picture.dials import REGIONS, VALIDATION, Follows, Slider, Spa
 from boundary_lab.picture.layers import Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Handles, Numbers, Plot
 from boundary_lab.picture.text import Text, button, class_name, equals, exact, figure, html, if_on, inside
-from boundary_lab.plots.contour import contour
+from boundary_lab.plots.contour import true_boundary
 from boundary_lab.settings.zoom import WHOLE, Window
 
 MOST_TRAIN_DRAWN, MOST_VALIDATION_DRAWN, MOST_LISTED = 1_000, 300, 100
@@ -169,9 +169,8 @@ class Plane:
         truth = self.data.truth
         if truth is None or not truth.is_known or self.up is None or not self.data.classes:
             return []
-        cells = 90 if truth.generator.noise_is == "scatter" else 300
-        rows, shape = self.grid_rows(cells)
-        lines = contour(self.seen_x.centres(cells), self.seen_y.centres(cells), truth.chance(rows).reshape(shape), 0.5)
+        grid = self.grid(90 if truth.generator.noise_is == "scatter" else 300)
+        lines = true_boundary(truth, tuple(tuple(column.ravel().tolist()) for column in grid), self.across, self.up)
         during = [while_on(TRUTH), while_on(REGIONS)]
         return [Paths.of(lines, dash=(7, 5), width=1.6, color="muted", during=during)] if lines else []
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boundary_lab.ml.arrays import Array, Floats, Ints
+from boundary_lab.ml.arrays import SORT, Array, Floats, Ints
 from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.ml.distance import Columns, Metric
 
@@ -55,7 +55,7 @@ class Search:
                 continue
             any_tie = True
             for side, flip in enumerate((0, LABEL_MASK)):
-                keys = np.sort(rank << LABEL_BITS | labels ^ flip)[:, :k]
+                keys = np.sort(rank << LABEL_BITS | labels ^ flip, kind=SORT)[:, :k]
                 favoured[side][:, box] = ((keys & LABEL_MASK) ^ flip).T
         return Neighbours(index, self.metric.distance(length), tuple(favoured) if any_tie else ())
 
@@ -81,25 +81,34 @@ class Search:
                     middle = (left + right) // 2
                     tiles += [(top, bottom, left, middle, near), (top, bottom, middle, right, near)]
                 continue
-            keys = self._sorted_keys(tile, near)[..., :k].transpose(2, 0, 1)
+            keys = self._sorted_keys(tile, near, k).transpose(2, 0, 1)
             np.copyto(labels[:, top:bottom, left:right], keys.view(np.int64), casting="unsafe")
             if separation is not None:
                 separation.view(np.int64)[:, top:bottom, left:right] = keys.view(np.int64) & _kept_bits(near)
         labels &= LABEL_MASK
         return labels, None if separation is None else self.metric.distance(self.metric.length(separation))
 
-    def _sorted_keys(self, tile: Columns, near: Ints) -> Floats:
-        """Sorted separations whose last few bits hold each point's rank and label.
+    def _sorted_keys(self, tile: Columns, near: Ints, k: int) -> Floats:
+        """Each cell's k least separations in order, whose last few bits hold each point's rank and label.
 
         Sorting values is several times faster than sorting indices, and the bits that are given up
         lie below the twelfth digit.
         """
-        keys = self.metric.separation(tile, list(self.points[:, near]))
-        bits = keys.view(np.int64)
+        points, tags = self.points[:, near], np.arange(len(near), dtype=np.int64) << LABEL_BITS | self.labels[near]
+        if SORT == "stable":  # which is quick on what is nearly in order
+            middle = [column[len(column) // 2, column.shape[1] // 2] for column in tile]
+            order = np.argsort(self.metric.separation(middle, list(points)))
+            points, tags = points[:, order], tags[order]
+        bits = self.metric.separation(tile, list(points)).view(np.int64)
         bits &= _kept_bits(near)
-        bits |= np.arange(len(near), dtype=np.int64) << LABEL_BITS | self.labels[near]
-        bits.sort()  # floats that are not negative sort as their bits do
-        return keys
+        bits |= tags
+        if k == 1:
+            bits = bits.min(axis=-1, keepdims=True)
+        elif len(near) > 3 * k:
+            bits.partition(k - 1)
+            bits = bits[..., :k]
+        bits.sort(kind=SORT)  # floats that are not negative sort as their bits do
+        return bits[..., :k].view(float)
 
     def _worth_trying(self, k: int) -> Ints:
         """Every point, except copies of a point beyond the k that could ever be reached."""
@@ -190,7 +199,7 @@ def _in_order(index: Ints, length: Floats, slack: Floats) -> tuple[Ints, Floats,
         return index, length, None
     rank = np.cumsum(farther, axis=1, dtype=np.int64)
     shared_length = np.maximum.accumulate(length * farther, axis=1)
-    return np.sort(rank << 32 | index) & 0xFFFFFFFF, shared_length, rank
+    return np.sort(rank << 32 | index, kind=SORT) & 0xFFFFFFFF, shared_length, rank
 
 
 def _part(column: Array, rows: slice, cells: slice) -> Array:

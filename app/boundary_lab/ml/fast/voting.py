@@ -11,6 +11,8 @@ from boundary_lab.ml.cancellation import checked, checkpoint
 Weights = Literal["uniform", "inverse", "gaussian"]
 Ties = Literal["nearest", "first"]
 
+FEW_SEATS = 1_000  # classes times queries. Up to here one cumulative sum beats a step for each k
+
 
 @dataclass(frozen=True)
 class Vote:
@@ -38,21 +40,7 @@ def weigh(distance: Floats, weights: Weights, bandwidth: float) -> Floats:
 
 def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ties) -> Vote:
     """`labels` and `weight` are (neighbours, queries), nearest first. `ks` ascends."""
-    classes = np.arange(n_classes, dtype=np.uint8)[:, None]
-    kind = np.min_scalar_type(int(ks[-1])) if weight is None else np.dtype(float)
-    tally = np.empty((len(ks), n_classes, labels.shape[1]), kind)
-    running = np.zeros(tally.shape[1:], kind)
-    every_query = np.arange(labels.shape[1])
-    for frame, (start, stop) in enumerate(zip([0, *ks[:-1]], ks, strict=True)):
-        checkpoint()
-        if weight is None and stop - start <= 8:
-            for neighbour in labels[start:stop]:
-                running += (neighbour == classes).view(np.uint8)
-        else:
-            seats = (labels[start:stop].astype(np.intp) * len(every_query) + every_query).ravel()
-            worth = None if weight is None else weight[start:stop].ravel()
-            running += np.bincount(seats, worth, running.size).reshape(running.shape).astype(kind, copy=False)
-        tally[frame] = running
+    tally = _tally(labels, weight, ks, n_classes)
     leading = leaders(tally)
     winner = first_leader(leading)
     tied = leading.sum(axis=1, dtype=np.uint8) > 1
@@ -66,6 +54,27 @@ def vote(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int, ties: Ti
             if not len(query):
                 break
     return Vote(tally, winner, tied)
+
+
+def _tally(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int) -> Array:
+    classes = np.arange(n_classes, dtype=np.uint8)[:, None]
+    kind = np.min_scalar_type(int(ks[-1])) if weight is None else np.dtype(float)
+    if weight is None and n_classes * labels.shape[1] <= FEW_SEATS:
+        return np.cumsum(labels[: ks[-1], None] == classes, axis=0, dtype=kind)[ks - 1]
+    tally = np.empty((len(ks), n_classes, labels.shape[1]), kind)
+    running = np.zeros(tally.shape[1:], kind)
+    every_query = np.arange(labels.shape[1])
+    for frame, (start, stop) in enumerate(zip([0, *ks[:-1]], ks, strict=True)):
+        checkpoint()
+        if weight is None and stop - start <= 8:
+            for neighbour in labels[start:stop]:
+                running += (neighbour == classes).view(np.uint8)
+        else:
+            seats = (labels[start:stop].astype(np.intp) * len(every_query) + every_query).ravel()
+            worth = None if weight is None else weight[start:stop].ravel()
+            running += np.bincount(seats, worth, running.size).reshape(running.shape).astype(kind, copy=False)
+        tally[frame] = running
+    return tally
 
 
 def leaders(tally: Array) -> Bools:

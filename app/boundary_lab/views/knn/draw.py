@@ -46,7 +46,8 @@ def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
         *test.hotspots,
     ]
     sentence = error_sentence("k", subjects, scores)
-    caption = [about_others, verdict_on_best(subjects, scores, fit.fresh_error), _ties(fit)]
+    fresh_error = ... if data.truth and stage is Stage.FRAME else fit.fresh_error
+    caption = [about_others, verdict_on_best(subjects, scores, fresh_error), _ties(fit)]
     if result.by_size is None:
         axis = log_axis(1, int(fit.ks[-1]), "k")
         beside = ("with equal votes", result.unweighted) if result.unweighted else None
