@@ -93,3 +93,13 @@ def heading(title, *columns):
 
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def compare(what, ours, baseline, unit, target):
+    ratio = baseline / ours
+    verdict = "met" if ratio >= target else "MISSED"
+    row(what, f"{ours:,.1f} {unit}", f"{baseline:,.1f} {unit}", f"{ratio:.1f}×", f"{target}×: {verdict}")
+
+
+def at_most(what, ours, limit, unit):
+    row(what, f"{ours:,.2f} {unit}", "", "", f"under {limit} {unit}: {'met' if ours < limit else 'MISSED'}")

@@ -1,7 +1,13 @@
 // Times from a key press, a click or a change to the end of the next canvas paint, in any page.
 // Reading a pixel back makes the browser finish its drawing, and reading a height its layout.
 (() => {
-  const watch = (window.stopwatch = { started: 0, painted: [] });
+  const watch = (window.stopwatch = { started: 0, painted: [], replies: 0 });
+  window.DecompressionStream = class extends DecompressionStream {
+    constructor(format) {
+      super(format);
+      watch.replies++;
+    }
+  };
   for (const name of ["keydown", "pointerup", "change"]) {
     addEventListener(name, ({ timeStamp, target }) => {
       if (name === "change" && target.type === "range") return;

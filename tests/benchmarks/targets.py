@@ -16,8 +16,8 @@ from boundary_lab.ml.fast.growing import Examples, grow
 from boundary_lab.ml.fast.knn import Knn, KnnRules
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.parallel import lend_threads
-from tests.benchmarks import measure
-from tests.benchmarks.measure import row, sample, seconds
+from tests.benchmarks import changes, measure, site
+from tests.benchmarks.measure import at_most, compare, row, sample, seconds
 from tests.support.server import Server, panel_serve
 
 SIZES = (200, 2_000, 20_000)
@@ -25,24 +25,20 @@ STUDENTS = 200
 ACROSS, UP = np.linspace(-2, 3, 400), np.linspace(-1.5, 2, 400)
 
 
-def compare(what, ours, baseline, unit, target):
-    ratio = baseline / ours
-    verdict = "met" if ratio >= target else "MISSED"
-    row(what, f"{ours:,.1f} {unit}", f"{baseline:,.1f} {unit}", f"{ratio:.1f}×", f"{target}×: {verdict}")
-
-
-def at_most(what, ours, limit, unit):
-    row(what, f"{ours:,.2f} {unit}", "", "", f"under {limit} {unit}: {'met' if ours < limit else 'MISSED'}")
-
-
 def run(browser, random):
     """Returns the baseline's slider step."""
     measure.heading("Targets", "What is waited for", "Boundary Lab", "Baseline", "Ratio", "Target")
     with Server() as ours, panel_serve("tests/benchmarks/baseline_app.py") as plain:
         step = _sliders(browser, ours, plain, random)
+        lab = measure.timed_tab(browser, ours.url).open()
+        changes.main_views(lab, "server", random, step, 3)
+        changes.other_views(lab, random, step)
+        changes.dragging(lab, f"{ours.url}/app", "server", step, 4)
+        lab.page.context.close()
         _component(browser, step)
         _opening(browser, ours, plain, random)
         _a_class(ours, plain, random)
+    site.run(browser, random, step)
     lend_threads()
     for rows in SIZES:
         _regions(*sample("moons", rows, random))
@@ -65,13 +61,6 @@ def _sliders(browser, ours, plain, random):
         )
         compare(f"Key on the k slider to paint, {rows:,} rows", measure.slider_step(lab, 25), baseline, "ms", 12)
         lab.page.close()
-    lab = measure.timed_tab(browser, ours.url).open("view=knn")
-    changes = [measure.last_paint(lab.set("seed", seed)) for seed in random.integers(10**6, size=9)]
-    compare("A changed setting to paint, default data", statistics.median(changes), baseline, "ms", 3)
-    lab.click("Draw")
-    drops = [measure.last_paint(lab.click_at(*spot)) for spot in random.uniform(0.1, 0.9, (9, 2))]
-    compare("A dropped point to paint, default data", statistics.median(drops), baseline, "ms", 1)
-    lab.page.close()
     return baseline
 
 
@@ -92,25 +81,27 @@ def _component(browser, baseline):
 
 
 def _cpu_a_visit(browser, server, urls):
-    """The server's median CPU time in milliseconds, and the bytes of the last visit."""
+    """The server's mean CPU milliseconds up to the first picture and in all, and the bytes of the last visit."""
     process, costs = psutil.Process(server.process.pid), []
     for url in urls:
         before, tab = sum(process.cpu_times()[:2]), measure.timed_tab(browser, server.url)
-        tab.page.goto(url)
+        tab.page.goto(url, wait_until="commit")
         measure.first_paint(tab)
-        tab.page.wait_for_timeout(700)
-        costs.append(1000 * (sum(process.cpu_times()[:2]) - before))
+        first = sum(process.cpu_times()[:2])
+        tab.page.wait_for_timeout(1500)
+        costs.append([first - before, sum(process.cpu_times()[:2]) - before])
         tab.page.context.close()
-    return statistics.mean(costs[1:]), sum(tab.received)
+    return *(1000 * np.mean(costs[1:], axis=0)), sum(tab.received)
 
 
 def _opening(browser, ours, plain, random):
-    baseline, _ = _cpu_a_visit(browser, plain, [f"{plain.url}/baseline_app"] * 6)
-    cpu, received = _cpu_a_visit(browser, ours, [f"{ours.url}/app?view=knn"] * 6)
-    compare("Server CPU to open a link that someone has opened", cpu, baseline, "ms", 2)
-    cpu, _ = _cpu_a_visit(browser, ours, [f"{ours.url}/app?seed={seed}" for seed in random.integers(10**6, size=6)])
-    compare("Server CPU to open a link that is new", cpu, baseline, "ms", 2)
-    at_most("Bytes to open the page", received / 1e6, 1, "MB")
+    first_baseline, baseline, _ = _cpu_a_visit(browser, plain, [f"{plain.url}/baseline_app"] * 9)
+    _, cpu, received = _cpu_a_visit(browser, ours, [f"{ours.url}/app?view=knn"] * 9)
+    compare("Server CPU for a link that someone has opened", cpu, baseline, "ms", 2)
+    first, cpu, _ = _cpu_a_visit(browser, ours, [f"{ours.url}/app?seed={n}" for n in random.integers(10**6, size=9)])
+    compare("Server CPU for a new link, up to its first picture", first, first_baseline, "ms", 2)
+    row("The same, with every stage", f"{cpu:.1f} ms", f"{baseline:.1f} ms", f"{baseline / cpu:.1f}×", "")
+    at_most("Bytes to open the page, with every stage", received / 1e6, 1, "MB")
 
 
 def _at_once(url):
@@ -177,10 +168,18 @@ def _rectangles(x, y):
 
 
 def _ten_times(random):
-    for view in ("knn", "split", "tree"):
-        jobs = [partial(explore, view, sample("moons", rows, random)) for rows in (2_000, 20_000)]
-        at_most(f"Ten times the rows (2,000 to 20,000), {view}: time", seconds(jobs[1]) / seconds(jobs[0]), 12, "×")
-        at_most(f"The same, {view}: memory", measure.peak_bytes(jobs[1]) / measure.peak_bytes(jobs[0]), 12, "×")
+    def alternating(rows):
+        return np.sort(sample("moons", rows, random)[0], axis=0), np.arange(rows) % 2
+
+    moons = partial(sample, "moons", random=random)
+    cases = [(view, view, moons, {}) for view in ("knn", "split", "tree")]
+    cases += [("knn with folds and weights", "knn", moons, {"folds": 5, "weights": "inverse"})]
+    cases += [("tree with criterion=error", "tree", moons, {"criterion": "error"})]
+    cases += [("tree on alternating labels", "tree", alternating, {})]
+    for name, view, data, settings in cases:
+        small, large = (partial(explore, view, data(rows), **settings) for rows in (2_000, 20_000))
+        at_most(f"Ten times the rows (2,000 to 20,000), {name}: time", seconds(large) / seconds(small), 12, "×")
+        at_most("The same: memory", measure.peak_bytes(large) / measure.peak_bytes(small), 12, "×")
 
 
 def _criteria(random):

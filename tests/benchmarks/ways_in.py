@@ -15,7 +15,7 @@ from tests.benchmarks import measure
 from tests.benchmarks.measure import row
 from tests.support.server import BIN, Server
 
-COLUMNS = ("View", "Rows", "Upload", "First paint", "Slider step", "Changed setting", "Dragged point")
+COLUMNS = ("View", "Rows", "Upload", "First paint", "Slider step", "Changed setting", "Its last stage")
 MORE_COLUMNS = ("Export", "Report", "Notebook", "Peak MB", "kB sent")
 
 
@@ -44,17 +44,15 @@ def _in_a_page(lab, view, path, features, baseline_step):
     if features.count(",") > 1:
         lab.open(f"{lab.page.url}&features={features}")
     lab.received.clear()
-    first, sent = measure.last_paint(lab.go_to(view)), sum(lab.received) / 1000
+    first, sent = measure.first_paint(lab.go_to(view)), sum(lab.received) / 1000
     step = "–"
     if lab.slider().count():
         took = measure.slider_step(lab)
         step = f"{took:.1f} ({baseline_step / took:.0f}×)"
-    changed, dragged = measure.last_paint(lab.set("seed", 1)), "–"
-    if lab.button("Draw").is_visible():
-        lab.click("Draw").click_at(0.5, 0.5)
-        dragged = f"{measure.last_paint(lab.drag((0.5, 0.5), (0.6, 0.6))):,.0f}"
+    changed = measure.first_paint(lab.set("seed", 1))
+    final = measure.last_paint(lab)
     lab.page.context.close()
-    return f"{upload:,.0f}", f"{first:,.0f}", step, f"{changed:,.0f}", dragged, sent
+    return f"{upload:,.0f}", f"{first:,.0f}", step, f"{changed:,.0f}", f"{final:,.0f}", sent
 
 
 def _command(*arguments):

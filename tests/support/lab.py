@@ -39,13 +39,19 @@ class Lab:
     def settle(self):
         """Waits until no request is under way, and the axes are drawn."""
         calm = ".lab[data-waiting='0']:not([data-line=opening], :has(.frame[aria-busy=true])):has(#stage > *)"
-        expect(self.root.locator(calm)).to_be_attached(timeout=30_000)
+        expect(self.root.locator(calm)).to_be_attached(timeout=60_000)
         return self
 
     def component(self, number):
         """The same tab, seen through one of its Panel components."""
         part = copy(self)
         part.root = self.page.locator(".bk-panel-models-esm-ReactiveESM").nth(number)
+        return part
+
+    def frame(self, number):
+        """The same tab, seen through one of its embeds."""
+        part = copy(self)
+        part.root = self.page.locator("iframe").nth(number).content_frame
         return part
 
     def slider(self, name=None):

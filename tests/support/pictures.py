@@ -29,6 +29,12 @@ def picture_of(view, data=None, **settings):
     return Screen(run_of(view, data, **settings), {}).picture
 
 
+def place_of_point(view, data, number):
+    """As shares of the plane's axes."""
+    plane = next(block for block in picture_of(view, data).blocks if block.area == "plane")
+    return float(plane.x.share(plane.handles.x[number])), float(plane.y.share(plane.handles.y[number]))
+
+
 def parts_of(item):
     """Everything in a picture, however deep."""
     yield item

@@ -24,9 +24,8 @@ class Ahead:
     packed: str
 
 
-def pictures_ahead(links: Sequence[str], tell: Tell) -> Iterator[Ahead]:
+def pictures_ahead(named: Sequence[Fields]) -> Iterator[Ahead]:
     """The author's links, every view as it opens, and every tour."""
-    named = [_checked(link, tell) for link in links]
     usual = [*({"view": view} for view in VIEWS), *({"tour": tour} for tour in shipped_tours())]
     for fields in {repr(sorted(fields.items())): fields for fields in [*usual, *named]}.values():
         yield _ahead(fields)
@@ -38,7 +37,7 @@ def model_settings() -> dict[str, list[str]]:
     return {view.name: [name for name in shared if name not in view.own] for view in VIEWS.values()}
 
 
-def _checked(link: str, tell: Tell) -> Fields:
+def link_to_draw(link: str, tell: Tell) -> Fields:
     """A query or a whole address, less its look, which the browser applies."""
     parts = urlsplit(link if "?" in link.partition("=")[0] else f"?{link}")
     fields = link_fields(parse_qsl(f"{parts.query}&{parts.fragment}"))

@@ -15,7 +15,7 @@ from boundary_lab.engine.registry import FIRST_VIEW, VIEWS
 from boundary_lab.errors import Refusal
 from boundary_lab.hosts.document import asset, bokeh_script, template, variables
 from boundary_lab.hosts.site import downloads
-from boundary_lab.hosts.site.ahead import model_settings, pictures_ahead
+from boundary_lab.hosts.site.ahead import link_to_draw, model_settings, pictures_ahead
 from boundary_lab.hosts.site.archives import engine_archives, licences
 from boundary_lab.hosts.site.downloads import Files, Tell
 from boundary_lab.picture.encoding import encode
@@ -51,9 +51,10 @@ def _site(course: Course, links: Sequence[str], release: Path | None, tell: Tell
         """As a script, since a page that is opened from a disk may load nothing else."""
         return add(name, f'document.currentScript.packed="{packed}"'.encode(), "js")
 
+    named = [link_to_draw(link, tell) for link in links]
     runtime, wheels = downloads.pyodide(release, tell), downloads.wheels(tell)
     tell("Drawing the pictures that show before the engine has loaded")
-    pictures = [one.about | {"file": add_message("picture", one.packed)} for one in pictures_ahead(links, tell)]
+    pictures = [one.about | {"file": add_message("picture", one.packed)} for one in pictures_ahead(named)]
     archives = engine_archives(runtime, wheels, course, tell)
     manifest = {
         "pictures": pictures,

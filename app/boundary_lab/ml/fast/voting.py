@@ -60,7 +60,7 @@ def _tally(labels: Ints, weight: Floats | None, ks: Ints, n_classes: int) -> Arr
     classes = np.arange(n_classes, dtype=np.uint8)[:, None]
     kind = np.min_scalar_type(int(ks[-1])) if weight is None else np.dtype(float)
     if weight is None and n_classes * labels.shape[1] <= FEW_SEATS:
-        return np.cumsum(labels[: ks[-1], None] == classes, axis=0, dtype=kind)[ks - 1]
+        return np.asarray(np.cumsum(labels[: ks[-1], None] == classes, axis=0, dtype=kind)[ks - 1])
     tally = np.empty((len(ks), n_classes, labels.shape[1]), kind)
     running = np.zeros(tally.shape[1:], kind)
     every_query = np.arange(labels.shape[1])
