@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from boundary_lab.datasets.dataset import Dataset
+import numpy as np
+
+from boundary_lab.datasets.dataset import Dataset, Feature
 from boundary_lab.evaluation.nodes import branch_values, has_a_branch_for_each
+from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.cancellation import checkpoint
-from boundary_lab.ml.fast.splits import TreeRules
+from boundary_lab.ml.fast.splits import Candidates, TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.text import count, figure
 
@@ -37,6 +40,23 @@ def subset_text(values: Sequence[str], *, negated: bool = False) -> str:
     if len(values) == 1:
         return f" is {'not ' * negated}{values[0]}"
     return f" is {'not ' * negated}in {{{', '.join(values)}}}"
+
+
+def yes_values(found: Candidates, values: Sequence[str], branch: int = 0) -> list[list[str]]:
+    """For each question on a category, the values that take one branch."""
+    assert found.branch is not None
+    return [[values[code] for code in np.flatnonzero(row == branch).tolist()] for row in found.branch]
+
+
+def question_texts(feature: Feature, column: Floats, found: Candidates, rules: TreeRules) -> list[str]:
+    """Each candidate in words. `column` holds the feature's values at the node."""
+    if feature.values is not None:
+        each = rules.branches == "each"
+        return [feature.shown + ("" if each else subset_text(yes)) + "?" for yes in yes_values(found, feature.values)]
+    values = np.concatenate([[-np.inf], np.sort(column), [np.inf]])
+    yes = found.rows(rules.criterion)[0].astype(int)
+    gaps = zip(found.threshold.tolist(), values[yes].tolist(), values[yes + 1].tolist(), strict=True)
+    return [f"{feature.shown} {SIGNS[rules.test][0]} {threshold_text(*gap)}?" for gap in gaps]
 
 
 def tree_conventions(rules: TreeRules, data: Dataset) -> str:

@@ -12,7 +12,7 @@ from boundary_lab.ml.cancellation import checked
 from boundary_lab.picture.dials import Span, at
 from boundary_lab.picture.layers import Boxes, Hotspots, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Numbers, Plot
-from boundary_lab.picture.text import Pick, Text, button, count, figure
+from boundary_lab.picture.text import Text, button, count, figure
 from boundary_lab.plots.counts import count_bars
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS, lay_out, widened
@@ -67,7 +67,7 @@ def tree_diagram(frames: TreeFrames, chosen: int = 0, *, stands_out: Ints | None
         ),
     ]
     hidden = Axis(0, 1, kind="hidden")
-    sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in checked(range(frames.count))]
+    sizes = [int(tree.leaves(frames.asks(frame)).sum()) for frame in checked(frames.drawn)]
     described = [f"A tree diagram with {count(n, 'leaf', 'leaves')}. The Rules button reads it out." for n in sizes]
     options: dict[str, Any] = {
         "area": "diagram",
@@ -76,7 +76,7 @@ def tree_diagram(frames: TreeFrames, chosen: int = 0, *, stands_out: Ints | None
         "title": _title(frames, nodes),
     } | more
     return Plot(
-        x=hidden, y=hidden, layers=layers, description=Pick(slider, described), numbers=_numbers(frames), **options
+        x=hidden, y=hidden, layers=layers, description=frames.pick(described), numbers=_numbers(frames), **options
     )
 
 
@@ -85,7 +85,7 @@ def _lay_out_frames(frames: TreeFrames, focus: Ints) -> _Nodes:
     rows: list[tuple[Any, ...]] = []
     number, last = tree.preorder
     by_number = tree.left_to_right
-    for frame in checked(range(frames.count)):
+    for frame in checked(frames.drawn):
         asks = frames.asks(frame)
         placed = lay_out(tree, asks, int(focus[frame]))
         leaves_before = np.append(0, np.cumsum(tree.leaves(asks)[by_number]))
@@ -201,14 +201,14 @@ def _least_width(frames: TreeFrames, nodes: _Nodes) -> Text:
     letters = np.array([min(len(frames.words.question(node)), MOST_LETTERS) for node in asking.node.tolist()])
     widths = np.zeros(frames.count)
     np.maximum.at(widths, asking.frame, PIXELS_A_LETTER * letters / asking.width)
-    texts = [f"{width:.0f}" for width in widths]
-    return Pick(frames.slider, texts) if len(set(texts)) > 1 else texts[0]
+    texts = [f"{width:.0f}" for width in widths[frames.drawn]]
+    return frames.pick(texts) if len(set(texts)) > 1 else texts[0]
 
 
 def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
     """Says so when the diagram is not the whole tree."""
     roots = nodes.node[nodes.above < 0].tolist()
-    folds = np.bincount(nodes.frame, nodes.folded + nodes.more) > 0
+    folds = np.bincount(nodes.frame, nodes.folded + nodes.more)[frames.drawn] > 0
     cap = f"Dashed boxes are folded, to fit {MOST_LEVELS} levels and {MOST_ENDS} ends."
     titles: list[Text] = [
         [f"Where {frames.words.conditions(root)} ", button("Back to the root", "link", node="", point="")]
@@ -218,7 +218,7 @@ def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
         else "The tree"
         for root, folded in zip(roots, folds, strict=True)
     ]
-    return Pick(frames.slider, titles)
+    return frames.pick(titles)
 
 
 def _numbers(frames: TreeFrames) -> Numbers:

@@ -1,6 +1,7 @@
 """A tree that grows or shrinks along a slider, and the readouts that go with it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -15,6 +16,7 @@ from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import Pointer, Span
 from boundary_lab.picture.page import Card
 from boundary_lab.picture.text import Items, Pick, Text, button, class_name, copyable, html, inside
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.questions import Wording
 
 POINTER = "node"
@@ -35,6 +37,7 @@ class TreeFrames:
     count: int
     first: Ints
     last: Ints
+    only: int | None = None  # the one frame that a draft lays out and words
 
     @classmethod
     def growing(cls, tree: Tree, data: Dataset, slider: str, count: int, asks_from: Ints) -> Self:
@@ -48,6 +51,14 @@ class TreeFrames:
     @cached_property
     def words(self) -> Wording:
         return Wording(self.tree, self.data)
+
+    @property
+    def drawn(self) -> range:
+        return range(self.count) if self.only is None else range(self.only, self.only + 1)
+
+    def pick(self, texts: Sequence[Text]) -> Pick:
+        """One text for each frame that is drawn."""
+        return pick_of_some(self.slider, texts, self.drawn, self.count)
 
     def asks(self, frame: int) -> Bools:
         return np.asarray((self.first <= frame) & (frame <= self.last))
@@ -146,7 +157,9 @@ class TreeFrames:
             np.bincount(first[leaves], minlength=self.count + 1)
             - np.bincount(last[leaves] + 1, minlength=self.count + 1)
         )
-        short = np.flatnonzero(sizes[: self.count] <= MOST_RULES)
+        codes = np.full(self.count, 2)
+        codes[self.drawn] = sizes[self.drawn] > MOST_RULES
+        short = np.flatnonzero(codes == 0)
         leaves = leaves[(first[leaves] <= short.max(initial=-1)) & (last[leaves] >= short.min(initial=self.count))]
         leaves = leaves[np.argsort(self.tree.preorder[0][leaves])]
         text = copyable(
@@ -155,6 +168,4 @@ class TreeFrames:
         too_long = html(
             "<p>This tree has more than {} rules. <code>boundary-lab report</code> lists them.</p>", MOST_RULES
         )
-        return Card(
-            "rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules"
-        )
+        return Card("rules", Pick(self.slider, [text, too_long, ""][: 2 + (self.only is not None)], codes), "Rules")

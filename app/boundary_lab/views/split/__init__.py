@@ -13,6 +13,7 @@ VIEW = View(
     compute=compute,
     report=report,
     draw=draw,
+    draft=draw,
     siblings=siblings,
     idle=lambda _: ("min_split", "min_gain", "purity"),  # they say whether to ask, and not what
     data="rectangles",

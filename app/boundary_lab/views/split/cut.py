@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from boundary_lab.picture.dials import BEST, REGIONS, one_each, runs, while_on
+from boundary_lab.picture.dials import BEST, REGIONS, runs, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Plot, Scrub
 from boundary_lab.picture.text import Pick, Text
@@ -40,7 +40,7 @@ def cut_plot(result: Result, plane: Plane, sweep: Sweep | None, description: Tex
             Labels(value, plane.y.high, ["yes"] * len(value), dy=11, bold=True, during=[span]),
         ]
         return plane.plot([*layers, *points], description)
-    cut, each = np.clip(sweep.found.threshold, plane.x.low, plane.x.high), one_each(SLIDER, len(sweep))
+    cut, each = np.clip(sweep.found.threshold, plane.x.low, plane.x.high), sweep.during()
     low, high = (
         side[node.number] for side in node.tree.boxes(-2 if plane.up is None else plane.up, plane.y.low, plane.y.high)
     )
@@ -56,7 +56,7 @@ def cut_plot(result: Result, plane: Plane, sweep: Sweep | None, description: Tex
         Labels(
             cut,
             high,
-            [f"← {n:,} yes" for n in sweep.rows[0]],
+            [f"← {n:,} yes" for n in sweep.rows[0].tolist()],
             align="right",
             dx=-7,
             dy=12,
@@ -67,7 +67,7 @@ def cut_plot(result: Result, plane: Plane, sweep: Sweep | None, description: Tex
         Labels(
             cut,
             high,
-            [f"{n:,} no →" for n in sweep.rows[1]],
+            [f"{n:,} no →" for n in sweep.rows[1].tolist()],
             align="left",
             dx=7,
             dy=12,
@@ -126,9 +126,9 @@ def counts_plot(node: Node, feature: int, sweep: Sweep | None, description: Text
     )
 
 
-def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
+def gain_plot(sweep: Sweep, worded: Sweep, plane: Plane) -> Plot:
     """On the plane's own axis. Every feature shares one scale of gain, so that they compare."""
-    node, gains, each = sweep.node, sweep.found.gain, one_each(SLIDER, len(sweep))
+    node, gains, each = sweep.node, sweep.found.gain, sweep.during()
     x = np.clip(sweep.found.threshold, plane.x.low, plane.x.high)
     top = max(0.02, gains.max(), *(found.gain.max(initial=0) for found in node.candidates)) * 1.35
     y = Axis(-0.04 * top, top, "gain")
@@ -140,21 +140,25 @@ def gain_plot(sweep: Sweep, plane: Plane) -> Plot:
         between = node.ask(sweep.feature, steps[:-1] / 2 + steps[1:] / 2).gain
         outline = np.repeat([plane.x.low, *steps, plane.x.high], 2)[1:-1], np.repeat([0, *between, 0], 2)
     left, right = (side[node.number] for side in node.tree.boxes(plane.across, plane.x.low, plane.x.high))
-    revealed, texts = [while_on(BEST)], [f"gain {gain:.3f}" for gain in gains]
+    revealed, figures = [while_on(BEST)], [f"{gain:.3f}" for gain in gains.tolist()]
+    some = slice(worded.first, worded.first + len(worded))
+    texts = [f"gain {figure}" for figure in figures[some]]
     layers: list[Layer] = [
         Boxes([plane.x.low, right], [left, plane.x.high], y.low, y.high, color="muted", fill=0.22, width=0),
         Paths(*outline, color="valid", width=1.6, fill=0.1 * (node.rules.thresholds != "grid"), during=revealed),
         Marks(x, gains, color="valid", size=3 if len(sweep) < 80 else 0, during=revealed),
         Paths.segments(x, y.low, x, y.high, width=1.5, during=[each]),
         Marks(x, gains, color="valid", size=6, during=[each]),
-        Labels(x, gains, texts, align="left", dx=9, dy=-12, color="valid", bold=True, size=14, during=[each]),
+        Labels(
+            x[some], gains[some], texts, "left", 9, -12, color="valid", bold=True, size=14, during=[worded.during()]
+        ),
     ]
     if (best := node.best_of_each[sweep.feature]) is not None:
         peak = node.candidates[sweep.feature][[best]]
         layers.append(Marks(peak.threshold, peak.gain, color="valid", size=9, hollow=True, width=2, during=revealed))
-    numbers = {"question": sweep.questions, "gain": [f"{gain:.3f}" for gain in gains]}
+    numbers = {"question": sweep.questions, "gain": figures}
     axis = Axis(plane.x.low, plane.x.high, f"threshold on {plane.x.label}")
-    description: Text = ["Gain against threshold. Now: ", Pick(SLIDER, texts)]
+    description: Text = ["Gain against threshold. Now: ", worded.pick(texts)]
     return Plot(
         area="gain",
         x=axis,
@@ -181,7 +185,7 @@ def features_plot(sweep: Sweep) -> Plot:
     }
     shown = sorted({sweep.feature, *sorted(best, key=lambda f: -best[f])[: MOST_BARS - 1]})
     heights, x, own = (np.array([best.get(f, 0.0) for f in shown]), np.arange(len(shown)), shown.index(sweep.feature))
-    others, each, revealed = np.flatnonzero(x != own), one_each(SLIDER, len(sweep)), [while_on(BEST)]
+    others, each, revealed = np.flatnonzero(x != own), sweep.during(), [while_on(BEST)]
     layers: list[Layer] = [
         Boxes(x - 0.3, x + 0.3, 0, heights, color="valid", fill=0.12, width=1, during=revealed),
         Boxes(own - 0.3, own + 0.3, 0, now, color="valid", fill=0.8, width=0, during=[each]),

@@ -7,6 +7,7 @@ import numpy as np
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import BEST, REGIONS, Slider
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, count, gain_sum, html, if_on, inside, share_bar
 from boundary_lab.plots.plane import Plane, point_text
 from boundary_lab.plots.questions import Wording, tree_conventions
@@ -14,7 +15,7 @@ from boundary_lab.views.split.cut import counts_plot, cut_plot, features_plot, g
 from boundary_lab.views.split.gap import SYMBOLS, bars_plot, chord_plot, overlays
 from boundary_lab.views.split.hiding import best_toggle
 from boundary_lab.views.split.model import RANKED, Node, Result, reach
-from boundary_lab.views.split.sweep import SLIDER, Sweep, question_settings, question_texts, sweep_of
+from boundary_lab.views.split.sweep import SLIDER, Sweep, question_settings, sweep_of
 
 MOST_FEATURE_BUTTONS = 4
 MOST_BRANCH_ROWS = 3
@@ -29,22 +30,23 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [*([_feature_change("")] if leads_away else []), *changes]
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     node, sweep = result.node, sweep_of(result)
+    worded = sweep.on_screen() if sweep and stage is Stage.FRAME else sweep
     data, plane = node.data, Plane.of(node.data, result.feature)
     has_plane = data.has_numbers
-    sentence = _sentence(result, sweep)
+    sentence = [_outcome(result, worded), *([_way_of_the_point(result, sweep)] if sweep else []), _place(result)]
     described = ["The rows, and the question that divides them. ", sentence]
     blocks: list[Plot | Card] = [
         cut_plot(result, plane, sweep, described) if has_plane else counts_plot(node, result.feature, sweep, described)
     ]
     toggles = [best_toggle(result)]
-    if sweep:
+    if sweep and worded:
         has_chord = data.n_classes == 2 and sweep.is_binary
         blocks += [
-            features_plot(sweep) if sweep.is_category else gain_plot(sweep, plane),
-            chord_plot(sweep) if has_chord else bars_plot(sweep),
-            Card("sums", _sums(sweep)),
+            features_plot(sweep) if sweep.is_category else gain_plot(sweep, worded, plane),
+            chord_plot(worded) if has_chord else bars_plot(worded),
+            Card("sums", _sums(worded)),
         ]
         toggles += [
             *([REGIONS] if not sweep.is_category else []),
@@ -102,14 +104,17 @@ def _question_button(label: str, css: str, node: Node, feature: int, candidate: 
     return button(label, css, **{name: values[0] for name, values in settings.items()})
 
 
-def _sentence(result: Result, sweep: Sweep | None) -> Text:
+def _place(result: Result) -> Text:
+    if not result.node.number:
+        return ""
+    conditions = Wording(result.node.tree, result.all_classes).conditions(result.node.number)
+    return [f" This node: {conditions}. ", button("Back to the root", "link", node="", **_feature_change(""))]
+
+
+def _outcome(result: Result, sweep: Sweep | None) -> Text:
     node, rows = result.node, count(len(result.node.rows), "row")
-    place: Text = ""
-    if node.number:
-        conditions = Wording(node.tree, result.all_classes).conditions(node.number)
-        place = [f" This node: {conditions}. ", button("Back to the root", "link", node="", **_feature_change(""))]
     if sweep is None:
-        return [f"{node.data.features[result.feature].shown} offers no question that divides the {rows} here.", place]
+        return f"{node.data.features[result.feature].shown} offers no question that divides the {rows} here."
     unit = " bits" * (node.rules.criterion == "entropy")
     said = []
     for question, sizes, gain, ratio in zip(
@@ -121,7 +126,7 @@ def _sentence(result: Result, sweep: Sweep | None) -> Text:
         said.append(
             html('<b>{}</b> {} and gains <b class="valid">{}</b>{}.', question, does, f"{gain:.3f}{unit}", after)
         )
-    return [Pick(SLIDER, said), _way_of_the_point(result, sweep), place]
+    return sweep.pick(said)
 
 
 def _way_of_the_point(result: Result, sweep: Sweep) -> Text:
@@ -174,7 +179,7 @@ def _sums(sweep: Sweep) -> Text:
             total,
         )
         frames.append(html("").join([*lines, formula]))
-    return [html('<table class="sums">'), line("D", node.counts, node.impurity), Pick(SLIDER, frames)]
+    return [html('<table class="sums">'), line("D", node.counts, node.impurity), sweep.pick(frames)]
 
 
 def _ranking(node: Node) -> Text:
@@ -182,7 +187,7 @@ def _ranking(node: Node) -> Text:
     for feature, i in node.ranking:
         found = node.candidates[feature][np.array([i])]
         score = (node.ratios(found) if node.rules.rank == "ratio" else found.gain)[0]
-        question = _question_button(question_texts(node, feature, found)[0], "link", node, feature, i)
+        question = _question_button(node.questions(feature, found)[0], "link", node, feature, i)
         items.append(inside("li", question, inside("b", f"{score:.3f}")))
     heading = inside("h2", "Top questions" + ", by gain ratio" * (node.rules.rank == "ratio"))
     return [

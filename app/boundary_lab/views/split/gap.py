@@ -7,12 +7,12 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.ml.impurity import entropy, gini, misclassification
-from boundary_lab.picture.dials import Toggle, at, one_each, while_on
+from boundary_lab.picture.dials import Toggle, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Marks, Paths
 from boundary_lab.picture.page import Axis, Plot
-from boundary_lab.picture.text import Pick, worked
+from boundary_lab.picture.text import worked
 from boundary_lab.plots.questions import CRITERIA
-from boundary_lab.views.split.sweep import SLIDER, Sweep
+from boundary_lab.views.split.sweep import Sweep
 
 P = np.linspace(0, 1, 201)
 SHARES = np.array([P, 1 - P])
@@ -40,7 +40,7 @@ def _gaps(sweep: Sweep) -> Gaps:
 
 
 def chord_plot(sweep: Sweep) -> Plot:
-    node, each = sweep.node, one_each(SLIDER, len(sweep))
+    node, each = sweep.node, sweep.during()
     criterion, gains = node.rules.criterion, sweep.found.gain
     top, parent_p = CURVES[criterion].max(), node.counts[1] / len(node.rows)
     # An empty side has no place on the curve. It goes under the parent, with no size.
@@ -93,7 +93,7 @@ def chord_plot(sweep: Sweep) -> Plot:
     ]
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero(sweep.rows[side])
-        size, during = np.rint(4 + 11 * np.sqrt(sweep.shares[side, some])), [at(SLIDER, some)]
+        size, during = np.rint(4 + 11 * np.sqrt(sweep.shares[side, some])), [sweep.during(some)]
         layers.append(Marks(p[side, some], height[side, some], size=size, color="accent", alpha=0.75, during=during))
         for leftward in (True, False):
             which = (p[side, some] < 0.5) == leftward
@@ -109,7 +109,7 @@ def chord_plot(sweep: Sweep) -> Plot:
                     dy=-5,
                     color="accent",
                     bold=True,
-                    during=[at(SLIDER, frames)],
+                    during=[sweep.during(frames)],
                 )
             )
     layers += [
@@ -132,8 +132,7 @@ def chord_plot(sweep: Sweep) -> Plot:
 
 def bars_plot(sweep: Sweep) -> Plot:
     """The parent's impurity beside its children's weighted impurities. The gain fills what is left."""
-    node, count = sweep.node, len(sweep)
-    each, gains = one_each(SLIDER, count), sweep.found.gain
+    node, each, gains = sweep.node, sweep.during(), sweep.found.gain
     parts = sweep.shares * sweep.impurities
     tops, top = np.cumsum(parts, axis=0), max(node.impurity, 0.1)
     layers: list[Layer] = [
@@ -155,7 +154,7 @@ def bars_plot(sweep: Sweep) -> Plot:
     ]
     for side, name in enumerate(sweep.branch_names):
         some = np.flatnonzero((parts[side] > 0) | sweep.is_binary)
-        during = [at(SLIDER, some)]
+        during = [sweep.during(some)]
         texts = [f"{name}: {sweep.rows[side, i]:,}/{len(node.rows):,} × {sweep.impurities[side, i]:.3f}" for i in some]
         layers += [
             Boxes(
@@ -196,8 +195,8 @@ def _plot(sweep: Sweep, gaps: Gaps, x: Axis, y: Axis, layers: list[Layer]) -> Pl
     numbers = {"question": sweep.questions, "weighted impurity": [weighted for (_, weighted), _ in gaps]}
     for side, name in enumerate(sweep.branch_names):
         numbers |= {
-            f"{name}: rows": [f"{n:,}" for n in sweep.rows[side]],
-            f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side]],
+            f"{name}: rows": [f"{n:,}" for n in sweep.rows[side].tolist()],
+            f"{name}: impurity": [f"{value:.3f}" for value in sweep.impurities[side].tolist()],
         }
-    plot = Plot(area="gap", x=x, y=y, layers=layers, description=Pick(SLIDER, said), numbers=numbers)
+    plot = Plot(area="gap", x=x, y=y, layers=layers, description=sweep.pick(said), numbers=numbers)
     return replace(plot, stacked_height=280)

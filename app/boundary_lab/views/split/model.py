@@ -1,6 +1,5 @@
 """What the split view computes and reports: every question at one node."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
@@ -19,6 +18,7 @@ from boundary_lab.ml.fast.growing import grow
 from boundary_lab.ml.fast.splits import Candidates, TreeRules
 from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.ml.impurity import first_best, gain_ratio, impurity
+from boundary_lab.plots.questions import question_texts, yes_values
 from boundary_lab.settings.scopes import PLACE_IN_ONE_VIEW, ROWS, Scope
 from boundary_lab.settings.shared import GrowthSettings, NodeSettings, PointSettings
 from boundary_lab.settings.text import written
@@ -72,6 +72,9 @@ class Node:
     def ask(self, feature: int, only: Array | None = None) -> Candidates:
         return candidates(self.data.examples, self.rules, self.inside, feature, only)
 
+    def questions(self, feature: int, found: Candidates) -> list[str]:
+        return question_texts(self.data.features[feature], self.rows.x[:, feature], found, self.rules)
+
     def ratios(self, found: Candidates) -> Floats:
         return gain_ratio(found.gain, found.rows(self.rules.criterion))
 
@@ -116,8 +119,10 @@ def compute(settings: Settings, data: Dataset) -> Result:
     number = node_at(tree, data, path)
     inside = np.flatnonzero(reach(tree, number, data.train.x))
     node = Node(_against_the_rest(data, settings.versus), rules, tree, number, inside)
-    best_feature = node.ranking[0][0] if node.ranking else 0
-    feature = best_feature if settings.feature is None else data.feature_number(settings.feature, "feature")
+    if settings.feature is not None:
+        feature = data.feature_number(settings.feature, "feature")
+    else:
+        feature = node.ranking[0][0] if node.ranking else 0
     return Result(settings, node, data, feature, _question(node, feature, settings), data.pinned(settings.point))
 
 
@@ -150,14 +155,9 @@ def _question(node: Node, feature: int, settings: Settings) -> Candidates | None
             )
             raise out_of_range("subset", written(settings.subset), wanted)
         return node.ask(feature, np.array([about.values.index(value) for value in settings.subset]))
-    best = node.best_of_each[feature]
-    return None if best is None else node.candidates[feature][[best]]
-
-
-def yes_values(found: Candidates, values: Sequence[str], branch: int = 0) -> list[list[str]]:
-    """For each question on a category, the values that take one branch."""
-    assert found.branch is not None
-    return [[values[code] for code in np.flatnonzero(row == branch).tolist()] for row in found.branch]
+    found = node.ask(feature)  # and no other feature, for the sake of a sibling that is not drawn yet
+    best = best_candidate(found, node.rules)
+    return None if best is None else found[[best]]
 
 
 def report(result: Result) -> Report:

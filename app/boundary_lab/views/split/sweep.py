@@ -1,5 +1,6 @@
 """The positions of the threshold slider, and each position's question in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,10 +9,12 @@ import numpy as np
 from boundary_lab.ml.arrays import Floats, Ints, thinned
 from boundary_lab.ml.fast.splits import Candidates
 from boundary_lab.ml.impurity import impurity
-from boundary_lab.picture.dials import Slider
-from boundary_lab.plots.questions import SIGNS, subset_text, threshold_text
+from boundary_lab.picture.dials import Slider, Span, at
+from boundary_lab.picture.text import Pick, Text
+from boundary_lab.plots.drafts import pick_of_some
+from boundary_lab.plots.questions import yes_values
 from boundary_lab.settings.text import written
-from boundary_lab.views.split.model import Node, Result, yes_values
+from boundary_lab.views.split.model import Node, Result
 
 SLIDER = "threshold"
 MOST_POSITIONS = 250
@@ -23,9 +26,23 @@ class Sweep:
     feature: int
     found: Candidates  # one for each position
     frame: int
+    first: int = 0  # where it begins on the slider, if it is only a part
+    of: int = 0  # and then, how many positions the slider has
 
     def __len__(self) -> int:
         return len(self.found)
+
+    def on_screen(self) -> "Sweep":
+        """The part that is the slider's own position."""
+        return Sweep(self.node, self.feature, self.found[[self.frame]], 0, self.frame, len(self))
+
+    def during(self, positions: Ints | None = None) -> Span:
+        """For a layer with a row for each position, or for each of some."""
+        return at(SLIDER, self.first + (np.arange(len(self)) if positions is None else positions))
+
+    def pick(self, texts: Sequence[Text]) -> Pick:
+        """One text for each position. The rest of the slider gets none."""
+        return pick_of_some(SLIDER, texts, range(self.first, self.first + len(self)), self.of or len(self))
 
     @property
     def is_category(self) -> bool:
@@ -50,7 +67,7 @@ class Sweep:
 
     @cached_property
     def questions(self) -> list[str]:
-        return question_texts(self.node, self.feature, self.found)
+        return self.node.questions(self.feature, self.found)
 
     @cached_property
     def branch_names(self) -> list[str]:
@@ -86,17 +103,6 @@ def sweep_of(result: Result) -> Sweep | None:
     found += question
     order = np.argsort(found.threshold, kind="stable")
     return Sweep(node, feature, found[order], int(order.argmax()))
-
-
-def question_texts(node: Node, feature: int, found: Candidates) -> list[str]:
-    about = node.data.features[feature]
-    if about.values is not None:
-        each = node.rules.branches == "each"
-        return [about.shown + ("" if each else subset_text(values)) + "?" for values in yes_values(found, about.values)]
-    values = np.concatenate([[-np.inf], np.sort(node.rows.x[:, feature]), [np.inf]])
-    yes = found.rows(node.rules.criterion)[0].astype(int)
-    gaps = zip(found.threshold.tolist(), values[yes].tolist(), values[yes + 1].tolist(), strict=True)
-    return [f"{about.shown} {SIGNS[node.rules.test][0]} {threshold_text(*gap)}?" for gap in gaps]
 
 
 def question_settings(node: Node, feature: int, found: Candidates) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from boundary_lab.ml.arrays import Ints
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider
 from boundary_lab.picture.layers import Layer
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Text, button, count, inside
 from boundary_lab.plots import resamples
 from boundary_lab.plots.curves import whole_axis
@@ -24,10 +25,11 @@ from boundary_lab.views.tree.exercise.links import START
 from boundary_lab.views.tree.model import Result, Steps
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     fit, steps, settings = result.fit, result.steps, result.settings
     data, tree = fit.data, fit.tree
     frames = TreeFrames.growing(tree, data, "depth", len(steps.depth), steps.asks_from)
+    frames = replace(frames, only=result.frame if stage is Stage.FRAME else None)
     slider = _slider(steps, result.frame, fit.thinning)
     pruned = f", pruned at α = {written(settings.alpha)}," * bool(settings.alpha)
     subjects = [f"A tree with {count(n, 'leaf', 'leaves')}{pruned}" for n in result.leaves.tolist()]
@@ -36,7 +38,7 @@ def draw(result: Result) -> Picture:
     has_plane = data.has_numbers
     fold_slider, fold_marks = plane.fold_marks(fit.scores.folds if has_plane else None)
     if has_plane:
-        others, about_others = _resampled(result, plane)
+        others, about_others = _resampled(result, plane, stage)
         layers = [
             *tree_regions(frames, plane, newest=_newest(steps, fit.asks_from)),
             *others,
@@ -113,7 +115,7 @@ def _curve(result: Result) -> Plot:
     )
 
 
-def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
+def _resampled(result: Result, plane: Plane, stage: Stage) -> tuple[list[Layer], Text]:
     fit, settings = result.fit, result.settings
 
     def regions(sample: Rows) -> Ints:
@@ -123,4 +125,4 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
         by_depth = tree.prediction.astype(np.uint8)[tree.leaves_along(rows, asks_from, len(fit.offered))]
         return np.asarray(by_depth[np.searchsorted(fit.offered, result.steps.depth)].reshape(-1, *shape))
 
-    return resamples.resampled_boundaries("depth", plane, settings.resamples, settings.seed, regions)
+    return resamples.resampled_boundaries("depth", plane, settings.resamples, settings.seed, regions, stage)

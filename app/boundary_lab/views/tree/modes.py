@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from boundary_lab.datasets.dataset import Dataset
 from boundary_lab.ml.arrays import Floats
 from boundary_lab.picture.page import Picture
+from boundary_lab.picture.stages import Stage
 from boundary_lab.view import Report
 from boundary_lab.views.tree import model
 from boundary_lab.views.tree.draw import draw as draw_greedy
@@ -36,7 +37,7 @@ def idle(outcome: Outcome) -> Sequence[str]:
     return IDLE if is_at_the_node else (*IDLE, "node")
 
 
-def draw(outcome: Outcome) -> Picture:
+def draw(outcome: Outcome, stage: Stage = Stage.FINAL) -> Picture:
     if isinstance(outcome, Round):
-        return draw_verdict(outcome) if outcome.is_over else draw_aiming(outcome)
-    return draw_greedy(outcome)
+        return draw_verdict(outcome, stage) if outcome.is_over else draw_aiming(outcome, stage)
+    return draw_greedy(outcome, stage)

@@ -8,8 +8,11 @@ from boundary_lab.evaluation.nodes import node_at
 from boundary_lab.picture.dials import REGIONS, Pointer, Slider
 from boundary_lab.picture.layers import Hotspots
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, button, count, html, inside
+from boundary_lab.picture.stages import Stage
+from boundary_lab.picture.text import Text, button, count, html, inside
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.plane import Plane
+from boundary_lab.plots.questions import question_texts
 from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import TreeFrames
 from boundary_lab.plots.tree_layout import MOST_ENDS, MOST_LEVELS
@@ -18,7 +21,7 @@ from boundary_lab.views.tree.exercise.aim import SLIDER, Aim, aim_of
 from boundary_lab.views.tree.exercise.cut import aim_plot, sides_plot
 from boundary_lab.views.tree.exercise.game import Round
 from boundary_lab.views.tree.exercise.links import DONE, START, TITLE, picks_code, question_code
-from boundary_lab.views.tree.exercise.words import conventions, cuts_table, leave_button, question_text, undo_button
+from boundary_lab.views.tree.exercise.words import conventions, cuts_table, leave_button, undo_button
 
 STILL = Pointer("still", 1, rest=(0,))  # a dial with one frame: the tree holds still while the cut moves
 MOST_FEATURE_BUTTONS = 3
@@ -31,25 +34,31 @@ LAYOUTS = {
 }
 
 
-def draw_aiming(game: Round) -> Picture:
+def draw_aiming(game: Round, stage: Stage) -> Picture:
     data, tree, leaf, aim = game.data, game.tree, game.leaf, aim_of(game)
     node = node_at(tree, data, leaf.path)
     frames = TreeFrames.growing(tree, data, STILL.name, 1, np.where(tree.asks, 0, FULL))
     plane = Plane.of(data, aim.feature if aim.feature > 1 else 0)
-    texts = [question_text(data, leaf, question) for question in aim.questions]
-    sides = aim.found.rows(tree.rules.criterion).astype(int)
+    texts, drawn = (
+        question_texts(data.features[aim.feature], leaf.column(aim.feature), aim.found, tree.rules),
+        stage.frames(len(aim.found), aim.frame),
+    )
+    found = aim.found[np.array(drawn)]
+    sides = found.rows(tree.rules.criterion).astype(int)
     unit = " bits" * (tree.rules.criterion == "entropy")
     template = '<b>Cut {}: {}</b> would split {} into {} and {}, and gain <b class="valid">{}</b>.'
     said = [
         html(
             template, len(game.cuts) + 1, text, count(len(leaf.rows), "row"), f"{yes:,}", f"{no:,}", f"{gain:.3f}{unit}"
         )
-        for text, yes, no, gain in zip(texts, *sides.tolist(), aim.found.gain.tolist(), strict=True)
+        for text, yes, no, gain in zip(
+            texts[drawn.start : drawn.stop], *sides.tolist(), found.gain.tolist(), strict=True
+        )
     ]
-    sentence = Pick(SLIDER, said)
+    sentence = pick_of_some(SLIDER, said, drawn, len(texts))
     blocks: list[Plot | Card] = [
         aim_plot(game, frames, plane, aim, ["The plane, with the cut being placed. ", sentence]),
-        sides_plot(game, aim),
+        sides_plot(game, aim, drawn),
         Card("cuts", _progress(game)),
     ]
     return Picture(
@@ -61,7 +70,7 @@ def draw_aiming(game: Round) -> Picture:
         sliders=[Slider(SLIDER, texts, aim.frame, {"play": [question_code(question) for question in aim.questions]})],
         toggles=[REGIONS],
         pointers=[STILL, frames.pointer(None, None)],
-        actions=_actions(game, aim),
+        actions=_actions(game, aim, drawn),
         legend=plane.legend(validation=False, mistakes=False, truth=False),
         conventions=conventions(game),
         notes=plane.notes,
@@ -82,7 +91,7 @@ def _diagram(game: Round, frames: TreeFrames, node: int) -> Plot:
     return replace(plot, layers=layers, title=f"Your tree{hint}" if drawn_whole else plot.title, stacked_height=260)
 
 
-def _actions(game: Round, aim: Aim) -> Text:
+def _actions(game: Round, aim: Aim, drawn: range) -> Text:
     path, features = game.leaf.path, game.data.features
     choice: Text
     if len(aim.features) > MOST_FEATURE_BUTTONS:
@@ -96,12 +105,12 @@ def _actions(game: Round, aim: Aim) -> Text:
     else:
         buttons = [button(features[f].shown, "chosen" * (f == aim.feature), play=f"{f}:") for f in aim.features]
         choice = [inside("span", buttons, css="segments")] if len(buttons) > 1 else []
-    picks = [picks_code([*game.picks, (path, question)]) for question in aim.questions]
+    picks = [picks_code([*game.picks, (path, aim.questions[frame])]) for frame in drawn]
     # The comparison opens at the student's own depth, however the round ends.
     depth, deeper = (str(max(int(game.tree.depth[-1]), least)) for least in (0, len(path) + 1))
-    cut = Pick(SLIDER, [button("Cut here", "primary", picks=code, node="", play=START, depth=deeper) for code in picks])
+    cuts = [button("Cut here", "primary", picks=code, node="", play=START, depth=deeper) for code in picks]
     finish = button("Finish", play=DONE, node="", depth=depth) if game.cuts else ""
-    return [choice, cut, undo_button(game), finish]
+    return [choice, pick_of_some(SLIDER, cuts, drawn, len(aim.questions)), undo_button(game), finish]
 
 
 def _progress(game: Round) -> Text:

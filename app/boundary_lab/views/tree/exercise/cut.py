@@ -7,8 +7,9 @@ from boundary_lab.ml.impurity import impurity
 from boundary_lab.picture.dials import at, one_each, runs
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Paths
 from boundary_lab.picture.page import Axis, Plot, Scrub
-from boundary_lab.picture.text import Pick, Text, count
+from boundary_lab.picture.text import Text, count
 from boundary_lab.plots.counts import count_bars
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import CRITERIA
 from boundary_lab.plots.tree_frames import TreeFrames
@@ -39,7 +40,7 @@ def aim_plot(game: Round, frames: TreeFrames, plane: Plane, aim: Aim, descriptio
         return plane.plot(layers, description)
     cut, each = aim.found.threshold, [one_each(SLIDER, len(aim.found))]
     ends = (cut, low, cut, high) if upright else (left, cut, right, cut)
-    sides = aim.found.rows(game.tree.rules.criterion).astype(int)
+    sides = aim.found.rows(game.tree.rules.criterion).astype(int).tolist()
     yes, no = ([f"{n:,} {answer}" for n in rows] for rows, answer in zip(sides, ("yes", "no"), strict=True))
     layers.append(Paths.segments(*ends, width=3.2, dash=(8, 4), during=each))
     if upright:
@@ -55,16 +56,17 @@ def aim_plot(game: Round, frames: TreeFrames, plane: Plane, aim: Aim, descriptio
     return plane.plot(layers, description, scrub=Scrub(SLIDER, cut) if upright else Scrub(SLIDER, left, cut))
 
 
-def sides_plot(game: Round, aim: Aim) -> Plot:
+def sides_plot(game: Round, aim: Aim, drawn: range) -> Plot:
     """One bar for the leaf and one for each side, each with its impurity."""
-    criterion, sides = game.tree.rules.criterion, aim.found.sides.astype(int)
+    criterion, sides = game.tree.rules.criterion, aim.found.sides[..., drawn].astype(int)
     counts = np.concatenate([sides.sum(axis=1, keepdims=True), sides], axis=1)  # (classes, bars, positions)
     names = ["before", "yes", "no"]
     texts = [
         [f"{name}, {count(n, 'row')}: {value:.3f}" for n, value in zip(rows, values, strict=True)]
         for name, rows, values in zip(names, counts.sum(axis=0).tolist(), impurity(counts, criterion), strict=True)
     ]
-    bar, frame = np.divmod(np.arange(counts[0].size), len(aim.found))
+    bar, frame = np.divmod(np.arange(counts[0].size), len(drawn))
+    frame += drawn.start
     top = 1 - bar / len(names)
     layers = [
         *count_bars(
@@ -94,7 +96,10 @@ def sides_plot(game: Round, aim: Aim) -> Plot:
         x=hidden,
         y=hidden,
         layers=layers,
-        description=[f"{title}. ", Pick(SLIDER, [", ".join(now) for now in zip(*texts, strict=True)])],
+        description=[
+            f"{title}. ",
+            pick_of_some(SLIDER, [", ".join(now) for now in zip(*texts, strict=True)], drawn, len(aim.found)),
+        ],
         numbers={f"{name} rows": [f"{n:,}" for n in row] for name, row in zip(names, counts.sum(axis=0), strict=True)},
         stacked_height=150,
     )

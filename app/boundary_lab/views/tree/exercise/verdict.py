@@ -8,6 +8,7 @@ import numpy as np
 from boundary_lab.picture.dials import REGIONS, Slider
 from boundary_lab.picture.layers import Hotspots, Layer
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, count, html
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.tree_diagram import tree_diagram
@@ -21,11 +22,11 @@ from boundary_lab.views.tree.exercise.words import conventions, cuts_table, leav
 HEADLINES = {"you": "You beat greedy.", "greedy": "Greedy wins.", "draw": "A draw."}
 
 
-def draw_verdict(game: Round) -> Picture:
+def draw_verdict(game: Round, stage: Stage) -> Picture:
     plane, (yours, greedy) = Plane.of(game.data), game.entrants
     limits = range(len(yours.depth))
-    own_plane, own_tree = _side(game, plane, yours, "yours", "Your tree")
-    other_plane, other_tree = _side(game, plane, greedy, "greedy", "Greedy")
+    own_plane, own_tree = _side(game, plane, yours, "yours", "Your tree", stage)
+    other_plane, other_tree = _side(game, plane, greedy, "greedy", "Greedy", stage)
     go_on = button("Keep cutting", play=START) if game.open and game.settings.play == DONE else undo_button(game)
     again = button("Play again", "primary", play=START, picks="", node="") if game.cuts else ""
     share = 0.45 if plane.up is None else 0.95
@@ -66,9 +67,10 @@ def _sentence(game: Round, limit: int) -> Text:
     return html('<b class="valid">{}</b> {}.', HEADLINES[game.winner(limit)], why)
 
 
-def _side(game: Round, plane: Plane, entrant: Entrant, area: str, name: str) -> tuple[Plot, Plot]:
+def _side(game: Round, plane: Plane, entrant: Entrant, area: str, name: str, stage: Stage) -> tuple[Plot, Plot]:
     tree, validation = entrant.tree, entrant.validation_wrong
     frames = TreeFrames.growing(tree, game.data, "depth", len(entrant.depth), np.where(tree.asks, tree.depth + 1, FULL))
+    frames = replace(frames, only=game.limit if stage is Stage.FRAME else None)
     records = [
         f"{name}: {count(int(entrant.questions[limit]), 'question')}, depth {depth}. "
         f"Wrong: {entrant.train_wrong[limit]:,} training"
