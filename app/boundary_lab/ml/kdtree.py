@@ -8,6 +8,7 @@ Distance is Euclidean, and of equally distant points the earlier row comes first
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,10 +47,16 @@ def brute_force(points: Floats, query: Floats, k: int) -> Found:
     return Found(nearest, float(np.sqrt(squared[nearest[-1]])), np.arange(len(squared)))
 
 
+@lru_cache(maxsize=256)
+def cuts_for(rows: int, leaf_size: int = LEAF_SIZE) -> int:
+    """Every cut halves its rows, so their values make no difference to the number of cuts."""
+    return 0 if rows <= leaf_size else 1 + cuts_for(rows // 2, leaf_size) + cuts_for(rows - rows // 2, leaf_size)
+
+
 class KdTree:
     def __init__(self, points: Floats, leaf_size: int = LEAF_SIZE) -> None:
         self.points, self.leaf_size = points, leaf_size
-        self.n_cuts = 0
+        self.n_cuts = cuts_for(len(points), leaf_size)
         self._columns = np.ascontiguousarray(points.T)
         self.root = self._divide(np.arange(len(points)))
 
@@ -63,7 +70,6 @@ class KdTree:
         values, half = columns[feature], len(rows) // 2
         order = values.argsort(kind="stable")  # equal values then divide alike on every machine
         at = float(values[order[half - 1]] + values[order[half]]) / 2
-        self.n_cuts += 1
         return Cut(feature, at, self._divide(rows[order[:half]]), self._divide(rows[order[half:]]))
 
     def search(self, query: Floats, k: int) -> Found:

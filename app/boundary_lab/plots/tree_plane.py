@@ -101,8 +101,9 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
 
 def tree_mistakes(frames: TreeFrames, plane: Plane) -> list[Layer]:
     drawn = plane.data.train[plane.train_drawn], plane.data.validation[plane.validation_drawn]
-    train, validation = (frames.tree.prediction[frames.leaves_of(rows.x)] != rows.y for rows in drawn)
-    return plane.mistakes(frames.slider, train, validation)
+    leaves = frames.leaves_of(np.vstack([rows.x for rows in drawn]))
+    wrong = frames.tree.prediction[leaves] != np.concatenate([rows.y for rows in drawn])
+    return plane.mistakes(frames.slider, *np.hsplit(wrong, [len(drawn[0])]))
 
 
 def leaf_counts(frames: TreeFrames, description: Text) -> Plot:

@@ -13,6 +13,7 @@ VIEW = View(
     compute=compute,
     report=report,
     draw=draw,
+    draft=draw,
     answer=answer,
     siblings=siblings,
     data="band",

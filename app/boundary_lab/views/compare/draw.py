@@ -33,17 +33,17 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [_warp_change(kind) for kind in (kinds if few else kinds[:1])]
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     knn, tree, data = result.knn, result.tree, result.knn.data
     plane, depths = _plane(result), [str(depth) for depth in range(tree.deepest + 1)]
     frames = tree_frames.TreeFrames.growing(tree.tree, data, "depth", len(depths), tree.asks_from)
-    test = knn_probe.probe(knn, plane, result.spot[0, :2].tolist())
+    test = knn_probe.probe(knn, plane, result.spot[0, :2].tolist(), lattice=stage is not Stage.FRAME)
     # The tree's pointer follows the test point, so that one spot is explained by both models.
     leaves = frames.leaves_of(test.spots)
     leaf = Pointer(
         tree_frames.POINTER, len(tree.tree), tree.tree.preorder[0][leaves].ravel(), ("depth", knn_probe.POINTER)
     )
-    regions, points = knn_regions(knn, plane, Stage.FINAL, CELLS), plane.points()
+    regions, points = knn_regions(knn, plane, stage, CELLS), plane.points()
     rectangles = _rectangles(frames, plane)
     neighbours = [*regions, test.fan, *points, *knn_mistakes(knn, plane), *_moved(result, plane)]
     # Rings would crowd planes this small, so they start hidden.
@@ -66,7 +66,7 @@ def draw(result: Result) -> Picture:
             Card("vote", words.knn_card(result, test)),
             plot("tree", words.tree_title(result), [*rectangles, *points, *tree_mistakes(frames, plane)]),
             Card("path", words.tree_card(result, frames, leaves)),
-            plot("both", "Where they disagree", [_hatching(result, plane, regions), *points]),
+            plot("both", "Where they disagree", [_hatching(result, plane, regions, stage), *points]),
             Card("verdict", words.verdict_card(result, test)),
         ],
         sliders=sliders,
@@ -101,11 +101,11 @@ def _rectangles(frames: tree_frames.TreeFrames, plane: Plane) -> list[Layer]:
     return [replace(layer, fill=0) if isinstance(layer, Boxes) and np.any(layer.width) else layer for layer in layers]
 
 
-def _hatching(result: Result, plane: Plane, regions: Sequence[Raster]) -> Raster:
-    spots, shape = plane.grid_rows(CELLS)
+def _hatching(result: Result, plane: Plane, regions: Sequence[Raster], stage: Stage) -> Raster:
+    spots, shape = plane.grid_rows(stage.cells(CELLS))
     by_tree = Raster(tree_answers(result.tree, spots).reshape(-1, *shape), "depth")
     by_knn = np.concatenate([_resized(raster.cells, shape) for raster in regions])
-    return Raster(by_knn, "k", fill=0.1, versus=by_tree, during=[while_on(REGIONS)])
+    return Raster(by_knn, "k", regions[0].first, fill=0.1, versus=by_tree, during=[while_on(REGIONS)])
 
 
 def _resized(images: Ints, shape: tuple[int, ...]) -> Ints:

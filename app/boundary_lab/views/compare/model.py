@@ -1,13 +1,14 @@
 """What the compare view computes and reports."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 from param import Field
 
 from boundary_lab.datasets.dataset import Dataset, Rows
-from boundary_lab.evaluation.knn import KnnFit, fit_knn
+from boundary_lab.evaluation.knn import KnnFit, chosen_k, fit_knn
 from boundary_lab.evaluation.nodes import report_walks
 from boundary_lab.evaluation.points import probe_row
 from boundary_lab.evaluation.tree import TreeFit, fit_tree
@@ -40,46 +41,69 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Disputes:
+    """Counts for each k and depth."""
+
+    judged: Rows  # the validation rows, or the training rows if there are none
+    disagree: Ints
+    knn_right: Ints  # among those
+    tree_right: Ints
+
+
+@dataclass(frozen=True)
 class Result:
+    """The models are fitted on first use, which for a sibling comes after the picture on screen."""
+
     settings: Settings
     plain: Dataset  # before the warp
     warp: Warp
-    knn: KnnFit
-    tree: TreeFit
-    judged: Rows  # where disagreement is counted: the validation rows, or the training rows if there are none
-    disagree: Ints  # (ks, depths)
-    knn_right: Ints  # among those
-    tree_right: Ints
-    change: Change | None
-    spot: Floats  # the test point as one whole row, in the units of the plane as it is drawn
+
+    @cached_property
+    def _before(self) -> tuple[KnnFit, TreeFit]:
+        return fit_knn(self.plain, self.settings), fit_tree(self.plain, self.settings)
+
+    @cached_property
+    def knn(self) -> KnnFit:
+        return self._before[0] if self.warp.kind == "none" else fit_knn(self.warp.dataset(self.plain), self.settings)
+
+    @cached_property
+    def tree(self) -> TreeFit:
+        return self._before[1] if self.warp.kind == "none" else fit_tree(self.knn.data, self.settings)
+
+    @cached_property
+    def change(self) -> Change | None:
+        if self.warp.kind == "none":
+            return None
+        knn, tree = self._before
+        return Change(_knn_answers(self.knn) != _knn_answers(knn), _same_division(tree, self.tree))
+
+    @cached_property
+    def spot(self) -> Floats:
+        """The test point as one whole row, in the units of the plane as it is drawn."""
+        # Chosen before the warp, so that the same point is explained before and after.
+        return probe_row(self.knn.data, self.settings.point, self.warp.rows(_telling_row(*self._before))[0])
+
+    @cached_property
+    def disputes(self) -> Disputes:
+        (judged, by_knn), tree = _judged(self.knn), self.tree
+        ends = tree.tree.leaf_of(judged.x)
+
+        def differing(rows: Bools | slice, answers: Ints) -> Ints:
+            """At each depth, on how many of some rows the tree gives another answer."""
+            return tree.tree.along(tree.asks_from, tree.tree.mistakes_at(ends[rows], answers[rows]), tree.deepest + 1)
+
+        disagree = np.array([differing(slice(None), answers) for answers in checked(by_knn)])
+        knn_right = np.array([differing(answers == judged.y, answers) for answers in checked(by_knn)])
+        # Where they agree, they are right or wrong together.
+        tree_right = knn_right + (by_knn != judged.y).sum(axis=1)[:, None] - differing(slice(None), judged.y)
+        return Disputes(judged, disagree, knn_right, tree_right)
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
     data.pinned(settings.point)
-    plain = replace(data, truth=None)
     feature = data.feature_number(settings.warp_feature, "warp_feature") if settings.warp_feature else 0
-    warp = Warp.of(data, settings.warp, feature, settings.stretch)
-    knn, tree = fit_knn(plain, settings), fit_tree(plain, settings)
-    # Chosen before the warp, so that the same point is explained before and after.
-    telling = warp.rows(_telling_row(knn, tree))[0]
-    change = None
-    if settings.warp != "none":
-        warped, before = warp.dataset(plain), (knn, tree)
-        knn, tree = fit_knn(warped, settings), fit_tree(warped, settings)
-        change = Change(_knn_answers(knn) != _knn_answers(before[0]), _same_division(before[1], tree))
-    judged, by_knn = _judged(knn)
-    ends = tree.tree.leaf_of(judged.x)
-
-    def differing(rows: Bools | slice, answers: Ints) -> Ints:
-        """At each depth, on how many of some rows the tree gives another answer."""
-        return tree.tree.along(tree.asks_from, tree.tree.mistakes_at(ends[rows], answers[rows]), tree.deepest + 1)
-
-    disagree = np.array([differing(slice(None), answers) for answers in checked(by_knn)])
-    knn_right = np.array([differing(answers == judged.y, answers) for answers in checked(by_knn)])
-    # Where they agree, they are right or wrong together.
-    tree_right = knn_right + (by_knn != judged.y).sum(axis=1)[:, None] - differing(slice(None), judged.y)
-    spot = probe_row(knn.data, settings.point, telling)
-    return Result(settings, plain, warp, knn, tree, judged, disagree, knn_right, tree_right, change, spot)
+    chosen_k(settings.k, len(data.train))
+    return Result(settings, replace(data, truth=None), Warp.of(data, settings.warp, feature, settings.stretch))
 
 
 def tree_answers(fit: TreeFit, x: Floats, depths: Ints | None = None) -> Ints:
@@ -138,11 +162,11 @@ def report(result: Result) -> Report:
         "tree": by_depth[tree.depth] | {"curve": by_depth},
         "disagreement": {
             "on": "validation" if len(data.validation) else "train",
-            "rows": len(result.judged),
-            "disagree": result.disagree[now],
-            "knn_right": result.knn_right[now],
-            "tree_right": result.tree_right[now],
-            "by_k_and_depth": result.disagree,
+            "rows": len(result.disputes.judged),
+            "disagree": result.disputes.disagree[now],
+            "knn_right": result.disputes.knn_right[now],
+            "tree_right": result.disputes.tree_right[now],
+            "by_k_and_depth": result.disputes.disagree,
         },
         "test_point": {"at": result.spot[0], **_explain(result, result.spot)[0]},
         "warp": None,

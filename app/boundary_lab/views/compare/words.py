@@ -22,7 +22,7 @@ def sentence(result: Result) -> Text:
         return [
             Pick("k", [html("<b>k = {}</b> and ", f"{k:,}") for k in ks]),
             Pick("depth", [html("<b>a tree with {}</b> ", text) for text in leaves]),
-            _for_both(result.disagree, lambda n: _disagreement(result, n)),
+            _for_both(result.disputes.disagree, lambda n: _disagreement(result, n)),
         ]
     opening = 'With {}, k-NN changes its answer at <b class="accent">{} of {}</b>. '
     points = count(change.knn.shape[1], "point")
@@ -71,11 +71,13 @@ def verdict_card(result: Result, test: Probe) -> Text:
     unpin = button("Unpin", "link", point="") if result.settings.point else ""
     hint = inside("span", "Point at a plane to move it. Click to pin it.", css="hint")
     who = [
-        _for_both(result.disagree, lambda n: f"Of {count(n, _noun(result))} in dispute, "),
-        _for_both(result.knn_right, lambda n: f"k-NN gets {n:,} right "),
-        _for_both(result.tree_right, lambda n: f"and the tree {n:,}. "),
+        _for_both(result.disputes.disagree, lambda n: f"Of {count(n, _noun(result))} in dispute, "),
+        _for_both(result.disputes.knn_right, lambda n: f"k-NN gets {n:,} right "),
+        _for_both(result.disputes.tree_right, lambda n: f"and the tree {n:,}. "),
     ]
-    disputed = Pick(("k", "depth"), [f"No {_noun(result)} is in dispute. ", who], np.sign(result.disagree).ravel())
+    disputed = Pick(
+        ("k", "depth"), [f"No {_noun(result)} is in dispute. ", who], np.sign(result.disputes.disagree).ravel()
+    )
     return [
         inside("p", inside("span", "Test point ", inside("b", test.where)), unpin or hint, css="readout"),
         inside("p", _about_the_warp(result) or if_on(VALIDATION, disputed), css="aside"),
@@ -98,7 +100,7 @@ def _noun(result: Result) -> str:
 def _disagreement(result: Result, disputed: int) -> str:
     if not disputed:
         return html("agree on <b>every {}</b>.", _noun(result))
-    return html("disagree on <b>{} of {}</b>.", f"{disputed:,}", count(len(result.judged), _noun(result)))
+    return html("disagree on <b>{} of {}</b>.", f"{disputed:,}", count(len(result.disputes.judged), _noun(result)))
 
 
 def _for_both(counts: Ints, say: Callable[[int], str]) -> Pick:

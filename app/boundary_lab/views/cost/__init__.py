@@ -17,6 +17,7 @@ VIEW = View(
     compute=compute,
     report=report,
     draw=draw,
+    draft=draw,
     siblings=siblings,
     idle=lambda result: IDLE[result.settings.grow],
     data="moons",

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from boundary_lab.ml.kdtree import LEAF_SIZE
+from boundary_lab.ml.kdtree import LEAF_SIZE, cuts_for
 from boundary_lab.picture.dials import Slider
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
-from boundary_lab.picture.text import Pick, Text, button, count, figure, html, inside
+from boundary_lab.picture.stages import Stage
+from boundary_lab.picture.text import Text, button, count, figure, html, inside
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, log_axis
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.knn_plane import SCALES
 from boundary_lab.plots.plane import Plane, pin_hint
 from boundary_lab.plots.questions import tree_conventions
@@ -29,11 +31,14 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [{"grow": name} for name in sorted(GROWING, key=lambda name: name != result.settings.grow)]
 
 
-def draw(result: Result) -> Picture:
-    settings, trials, name = result.settings, result.trials, result.settings.grow
-    steps = [trial.n if name == "n" else trial.d for trial in trials]
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
+    settings, steps, name = result.settings, result.steps, result.settings.grow
+    drawn = stage.frames(len(steps), result.frame)
+    trials = result.trials_at([steps[result.frame]]) if stage is Stage.FRAME else result.trials
+    by_frame = dict(zip(drawn, trials, strict=True))
     plane = Plane.of(result.data).to_scale(result.metric)
-    sentence = Pick(name, [_sentence(trial) for trial in trials])
+    sentence = pick_of_some(name, [_sentence(trial) for trial in trials], drawn, len(steps))
+    bill = pick_of_some(name, [_bill(trial) for trial in trials], drawn, len(steps))
     buttons = [button(label, "chosen" * (one == name), grow=one) for one, label in GROWING.items()]
     links = {"n" if name == "n" else "search_d": [str(step) for step in steps]}
     shaded = "Shaded: their cells." * (name == "n")
@@ -41,9 +46,9 @@ def draw(result: Result) -> Picture:
         sentence=sentence,
         layout=Layout(["plane curve", "plane bill"], "1fr 1fr", "1fr auto"),
         blocks=[
-            plane.plot(search_layers(result, plane, name), ["A k-d tree's search. ", sentence], pins="point"),
-            _counts(result, steps),
-            Card("bill", [TABLE, Pick(name, [_bill(trial) for trial in trials]), html("</table>")]),
+            plane.plot(search_layers(result, by_frame, plane, name), ["A k-d tree's search. ", sentence], pins="point"),
+            _counts(result, by_frame),
+            Card("bill", [TABLE, bill, html("</table>")]),
         ],
         sliders=[Slider(name, [f"{name} = {step:,}" for step in steps], result.frame, links)],
         actions=inside("span", *buttons, css="segments"),
@@ -73,17 +78,20 @@ def _sentence(trial: Trial) -> Text:
     return html(template, count(trial.d, "dimension"), f"{found:,}", count(brute, "distance"), verdict)
 
 
-def _counts(result: Result, steps: list[int]) -> Plot:
-    trials, name = result.trials, result.settings.grow
-    curves = [
-        Curve("brute force", np.array([len(trial.brute.measured) for trial in trials], float), "train"),
-        Curve("k-d tree", np.array([len(trial.found.measured) for trial in trials], float), "valid"),
-    ]
+def _counts(result: Result, trials: Mapping[int, Trial]) -> Plot:
+    steps, name = result.steps, result.settings.grow
+    counts = np.full((3, len(steps)), np.nan)
+    for frame, trial in trials.items():
+        counts[:, frame] = len(trial.brute.measured), len(trial.found.measured), trial.questions or 0
+    curves = [Curve("brute force", counts[0], "train"), Curve("k-d tree", counts[1], "valid")]
     if name == "n":
-        curves.append(Curve("decision tree", np.array([trial.questions for trial in trials], float), "accent"))
+        curves.append(Curve("decision tree", counts[2], "accent"))
         x, y = log_axis(steps[0], steps[-1], "training rows n"), log_axis(1, 2.5 * steps[-1], "distances or questions")
     else:
-        x, y = log_axis(steps[0], steps[-1], "dimensions d"), Axis(0, 1.14 * trials[0].n, "distances computed", "whole")
+        x, y = (
+            log_axis(steps[0], steps[-1], "dimensions d"),
+            Axis(0, 1.14 * result.sizes[0], "distances computed", "whole"),
+        )
     at_x = np.array(steps, float)
     return curve_plot(name, x, y, at_x, curves, joined=close(at_x, TREND), show="{:,.0f}".format)
 
@@ -103,8 +111,8 @@ def _bill(trial: Trial) -> Text:
 
 
 def _conventions(result: Result) -> str:
-    settings, first = result.settings, result.trials[0]
-    k = f"k = {result.k:,}" + " (or n if less)" * (result.k > first.n)
+    settings = result.settings
+    k = f"k = {result.k:,}" + " (or n if less)" * (result.k > result.sizes[0])
     rest = (
         "The decision tree has no depth limit."
         if settings.grow == "n"
@@ -114,12 +122,12 @@ def _conventions(result: Result) -> str:
 
 
 def _notes(result: Result) -> list[str]:
-    last, notes = result.trials[-1], []
-    if result.settings.grow == "d" and result.data.truth is None and last.n < len(result.pool):
-        notes.append(f"These searches use {last.n:,} of the {len(result.pool):,} training rows, drawn at random.")
-    if last.n > MOST_POINTS:
-        cells = f" and {MOST_CELLS:,} cells" * (last.index.n_cuts >= MOST_CELLS)
+    most, features, notes = result.sizes[-1], len(result.query), []
+    if result.settings.grow == "d" and result.data.truth is None and most < len(result.pool):
+        notes.append(f"These searches use {most:,} of the {len(result.pool):,} training rows, drawn at random.")
+    if most > MOST_POINTS:
+        cells = f" and {MOST_CELLS:,} cells" * (cuts_for(most) >= MOST_CELLS)
         notes.append(f"The plane draws up to {MOST_POINTS:,} points{cells}.")
-    if result.settings.grow == "n" and last.d > 2:
-        notes.append(f"The plane shows 2 of the {last.d} features, so visited cells can overlap.")
+    if result.settings.grow == "n" and features > 2:
+        notes.append(f"The plane shows 2 of the {features} features, so visited cells can overlap.")
     return notes

@@ -1,6 +1,7 @@
 """What the cost view computes and reports. Every count comes from a search that was run."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
@@ -78,8 +79,32 @@ class Result:
     metric: Metric
     query: Floats
     k: int
-    trials: list[Trial]
+    steps: list[int]  # the slider's values of n, or of d
     frame: int
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return self.trials_at(self.steps)
+
+    def trials_at(self, steps: list[int]) -> list[Trial]:
+        settings, pool, query, metric = self.settings, self.pool, self.query, self.metric
+        points, spot = (pool.x - metric.centre) / metric.spread, (query - metric.centre) / metric.spread
+        if settings.grow == "d":
+            rows = _first(pool, ROWS_FOR_DS)
+            wide = with_noise(points[rows], points[rows], steps[-1], settings.seed, "training noise")
+            wide_spot = with_noise(spot[None], points[rows], steps[-1], settings.seed, "spot noise")[0]
+            return [_trial(rows, wide[:, :d], wide_spot[:d], self.k) for d in steps]
+        subsets, used = [_first(pool, size) for size in steps], pool[: steps[-1]]
+        trees = grow_many(Examples(used.x, used.y, self.data.n_classes), settings.tree_rules(), subsets)
+        return [
+            _trial(rows, points[rows], spot, self.k, tree, int(tree.depth[tree.leaf_of(query[None])[0]]))
+            for rows, tree in zip(subsets, trees, strict=True)
+        ]
+
+    @property
+    def sizes(self) -> list[int]:
+        """The rows that are searched at each step."""
+        return self.steps if self.settings.grow == "n" else [min(len(self.pool), ROWS_FOR_DS)] * len(self.steps)
 
 
 def compute(settings: Settings, data: Dataset) -> Result:
@@ -89,24 +114,14 @@ def compute(settings: Settings, data: Dataset) -> Result:
     k = chosen_k(settings.k, len(pool))
     # One scaling for every n, so that the plane's circles stay round as the slider moves.
     metric = Metric.fit(data.train.x, "euclidean", settings.scale)
-    points, spot = (pool.x - metric.centre) / metric.spread, (query - metric.centre) / metric.spread
     if settings.grow == "n":
         now = settings.n or min(USUAL_N, len(pool))
         most = len(pool) if data.truth is None else max(GENERATED_ROWS, now)
         steps = sorted({*(size for size in SIZES if size < most), now, most})
-        subsets = [_first(pool, size) for size in steps]
-        trees = grow_many(Examples(pool.x, pool.y, data.n_classes), settings.tree_rules(), subsets)
-        trials = [
-            _trial(rows, points[rows], spot, k, tree, int(tree.depth[tree.leaf_of(query[None])[0]]))
-            for rows, tree in zip(subsets, trees, strict=True)
-        ]
     else:
-        now, rows = settings.search_d or max(USUAL_D, len(query)), _first(pool, ROWS_FOR_DS)
+        now = settings.search_d or max(USUAL_D, len(query))
         steps = sorted({*(d for d in DS if d > len(query)), len(query), now})
-        wide = with_noise(points[rows], points[rows], steps[-1], settings.seed, "training noise")
-        wide_spot = with_noise(spot[None], points[rows], steps[-1], settings.seed, "spot noise")[0]
-        trials = [_trial(rows, wide[:, :d], wide_spot[:d], k) for d in steps]
-    return Result(settings, data, pool, metric, query, k, trials, steps.index(now))
+    return Result(settings, data, pool, metric, query, k, steps, steps.index(now))
 
 
 def _pool(settings: Settings, data: Dataset) -> Rows:

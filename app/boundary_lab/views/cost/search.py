@@ -1,6 +1,6 @@
 """A search on the plane: the k-d tree's cells, those that it visited, and the points that it measured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -52,10 +52,10 @@ class Cells:
         ]
 
 
-def search_layers(result: Result, plane: Plane, slider: str) -> list[Layer]:
+def search_layers(result: Result, trials: Mapping[int, Trial], plane: Plane, slider: str) -> list[Layer]:
     layers: list[Layer] = []
     whole = _corners(plane)
-    for frame, trial in enumerate(result.trials):
+    for frame, trial in trials.items():
         during, size = [at(slider, frame)], _mark_size(trial.n)
         cells = Cells.of(result, trial, plane) if slider == "n" else None
         layers += cells.layers(np.asarray, whole, during) if cells else []

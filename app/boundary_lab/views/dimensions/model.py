@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -68,7 +69,17 @@ class Result:
     sample: Sample
     ds: Ints
     frame: int
-    effect: Distances | Cube | Noise
+    k: int
+    spot: Floats
+
+    @cached_property
+    def effect(self) -> Distances | Cube | Noise:
+        """Worked out on first use, which for a sibling comes after the picture on screen."""
+        if self.settings.effect == "noise":
+            return _noise(self.settings, self.data, self.sample, self.ds, self.k, self.spot)
+        if self.settings.effect == "cube":
+            return _cube(self.settings, self.ds)
+        return _distances(self.sample, self.ds, sheet=self.settings.effect == "sheet")
 
 
 def noise_range(sample: Sample) -> range:
@@ -83,14 +94,7 @@ def compute(settings: Settings, data: Dataset) -> Result:
     d = settings.d or max(USUAL_D, sample.real)
     offered = [one for one in NOISE_DS if one in noise_range(sample)] if settings.effect == "noise" else DS
     ds = np.unique([*offered, sample.real, d])
-    effect: Distances | Cube | Noise
-    if settings.effect == "noise":
-        effect = _noise(settings, data, sample, ds, k, spot)
-    elif settings.effect == "cube":
-        effect = _cube(settings, ds)
-    else:
-        effect = _distances(sample, ds, sheet=settings.effect == "sheet")
-    return Result(settings, data, sample, ds, int(np.searchsorted(ds, d)), effect)
+    return Result(settings, data, sample, ds, int(np.searchsorted(ds, d)), k, spot)
 
 
 def _distances(sample: Sample, ds: Ints, *, sheet: bool) -> Distances:

@@ -104,11 +104,12 @@ class Numbering:
         u, v = plane.seen_x.share(spots[:, 0]), plane.seen_y.share(spots[:, 1])
         away = np.hypot(u[:, None] - plane.seen_x.share(points[:, 0]), v[:, None] - plane.seen_y.share(points[:, 1]))
         room = np.minimum.reduce([away.min(axis=1), u, 1 - u, v, 1 - v])
+        apart = np.hypot(u[:, None] - u, v[:, None] - v)
         frames, places, texts = [], [], []
         for frame, predicted in enumerate(_predict(self.lines, self.numbers, spots)):
             for c in np.unique(predicted).tolist():
                 own = predicted == c
-                to_others = np.hypot(u[own, None] - u[~own], v[own, None] - v[~own]).min(axis=1, initial=1)
+                to_others = apart[~own].min(axis=0, initial=1)[own]
                 frames.append(frame)
                 places.append(spots[own][np.argmax(np.minimum(room[own], to_others))])
                 texts.append(f"rounds to {self.numbers[frame, c]}")

@@ -15,6 +15,7 @@ VIEW = View(
     compute=compute,
     report=report,
     draw=draw,
+    draft=draw,
     data="blank",
     own=("seed",),
     label="any",

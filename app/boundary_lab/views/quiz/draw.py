@@ -7,42 +7,52 @@ from collections.abc import Sequence
 
 from boundary_lab.picture.dials import Pointer, Slider, at
 from boundary_lab.picture.page import Axis, Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, html, inside
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.tree_frames import POINTER
-from boundary_lab.views.quiz.figure import ASPECT
-from boundary_lab.views.quiz.model import Result
+from boundary_lab.views.quiz.figure import ASPECT, Figure
+from boundary_lab.views.quiz.model import MAKERS, Result
 from boundary_lab.views.quiz.question import Answer, Question
 from boundary_lab.views.quiz.trees import MOST_NODES
 
 SLIDER = "question"
 
 
-def draw(result: Result) -> Picture:
-    questions, seed, total = result.questions, result.settings.seed, len(result.questions)
-    numbers = range(1, total + 1)
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
+    seed, total, shown = result.settings.seed, len(MAKERS), result.settings.question - 1
+    drawn, numbers = stage.frames(total, shown), range(1, total + 1)
+    questions = dict(zip(drawn, result.questions(drawn), strict=True))
     dials = [f"unmarked-{seed}-{number}" for number in numbers]
     texts = [f"Question {number} of {total}" for number in numbers]
     another = button("Another quiz", "primary", seed=str((seed + 1) % 2**32))
     onward = [*(button("Next question", "primary", question=str(number)) for number in numbers[1:]), another]
+    lit = [questions[frame].figure.node if frame in drawn else -1 for frame in range(total)]
     return Picture(
-        sentence=Pick(SLIDER, [html("<b>{}.</b> {}", question.topic, question.given) for question in questions]),
+        sentence=_each(
+            [html("<b>{}.</b> {}", question.topic, question.given) for question in questions.values()], drawn
+        ),
         layout=Layout(["figure answer", "figure solution"], "6fr 5fr", "auto minmax(0, 1fr)"),
         blocks=[
-            _plot(questions, dials),
-            Card("answer", Pick(SLIDER, list(map(_form, questions, dials)))),
-            Card("solution", Pick(SLIDER, list(map(_solution, questions, dials, onward)))),
+            _plot([question.figure for question in questions.values()], drawn, dials),
+            Card("answer", _each([_form(questions[frame], dials[frame]) for frame in drawn], drawn)),
+            Card(
+                "solution", _each([_solution(questions[frame], dials[frame], onward[frame]) for frame in drawn], drawn)
+            ),
         ],
-        sliders=[
-            Slider(SLIDER, texts, result.settings.question - 1, {"question": list(map(str, numbers))}, sweeps=False)
-        ],
-        pointers=[Pointer(POINTER, MOST_NODES, [question.figure.node for question in questions], SLIDER)],
+        sliders=[Slider(SLIDER, texts, shown, {"question": list(map(str, numbers))}, sweeps=False)],
+        pointers=[Pointer(POINTER, MOST_NODES, lit, SLIDER)],
         actions=[
             inside("span", Pick(SLIDER, [_steps(number, total) for number in numbers]), css="segments"),
             html('<span class="score" data-score="{}"></span>', " ".join(dials)),
         ],
-        legend=Pick(SLIDER, [question.figure.legend for question in questions]),
+        legend=_each([question.figure.legend for question in questions.values()], drawn),
         conventions=f"Quiz {seed}. Your first answer counts. Distance is Euclidean and unscaled, entropy is in bits.",
     )
+
+
+def _each(texts: Sequence[Text], drawn: range) -> Pick:
+    return pick_of_some(SLIDER, texts, drawn, len(MAKERS))
 
 
 def _steps(number: int, total: int) -> Text:
@@ -52,9 +62,9 @@ def _steps(number: int, total: int) -> Text:
     ]
 
 
-def _plot(questions: Sequence[Question], dials: Sequence[str]) -> Plot:
-    figures, hidden = [question.figure for question in questions], Axis(0, 1, kind="hidden")
-    facts = [(str(number), fact) for number, figure in enumerate(figures, 1) for fact in figure.facts]
+def _plot(figures: Sequence[Figure], drawn: range, dials: Sequence[str]) -> Plot:
+    hidden = Axis(0, 1, kind="hidden")
+    facts = [(str(number), fact) for number, figure in enumerate(figures, drawn.start + 1) for fact in figure.facts]
     return Plot(
         area="figure",
         x=hidden,
@@ -63,10 +73,10 @@ def _plot(questions: Sequence[Question], dials: Sequence[str]) -> Plot:
         stacked_height=312,
         layers=[
             layer
-            for frame, figure in enumerate(figures)
+            for frame, figure in enumerate(figures, drawn.start)
             for layer in figure.on_unit_square(at(SLIDER, frame), at(dials[frame], 0))
         ],
-        description=["What the picture gives. ", Pick(SLIDER, [" ".join(figure.facts) for figure in figures])],
+        description=["What the picture gives. ", _each([" ".join(figure.facts) for figure in figures], drawn)],
         numbers={"question": [number for number, _ in facts], "given": [fact for _, fact in facts]},
     )
 

@@ -1,6 +1,6 @@
 """The questions for a seed, and their answer key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -42,28 +42,28 @@ class Settings(shared.Settings):
 @dataclass(frozen=True)
 class Result:
     settings: Settings
-    questions: Sequence[Question]
+
+    def questions(self, frames: range = range(len(MAKERS))) -> list[Question]:
+        kinds = list(MAKERS)
+        return [_fair(kinds[frame], self.settings.seed) for frame in frames]
 
 
 def compute(settings: Settings, _: Dataset) -> Result:
-    return Result(settings, _questions(settings.seed))
+    return Result(settings)
 
 
-@lru_cache(maxsize=32)
-def _questions(seed: int) -> tuple[Question, ...]:
-    return tuple(_fair(make, random_stream(seed, f"quiz {kind}")) for kind, make in MAKERS.items())
-
-
-def _fair(make: Maker, random: RandomState) -> Question:
+@lru_cache(maxsize=32 * len(MAKERS))
+def _fair(kind: str, seed: int) -> Question:
     """Draws again until the question has one clear answer, which no common wrong method gives."""
+    random = random_stream(seed, f"quiz {kind}")
     while True:
-        question = make(random)
+        question = MAKERS[kind](random)
         if question and question.answer.tells_slips_apart:
             return question
 
 
 def report(result: Result) -> Report:
-    numbered = enumerate(zip(MAKERS, result.questions, strict=True), 1)
+    numbered = enumerate(zip(MAKERS, result.questions(), strict=True), 1)
     return {"questions": [{"number": number, "kind": kind, **_key(question)} for number, (kind, question) in numbered]}
 
 

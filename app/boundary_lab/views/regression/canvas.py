@@ -8,7 +8,7 @@ import numpy as np
 
 from boundary_lab.datasets.dataset import Dataset, Rows
 from boundary_lab.ml.arrays import Floats
-from boundary_lab.picture.dials import Toggle, one_each, while_on
+from boundary_lab.picture.dials import Toggle, at, while_on
 from boundary_lab.picture.layers import Layer, Marks, Paths, Raster
 from boundary_lab.picture.page import Axis, Plot
 from boundary_lab.picture.text import Text, figure, html, if_on, inside
@@ -38,17 +38,19 @@ class Canvas:
         x, y = self.plane.positions(rows)
         return x, rows.y if self.is_curve else y
 
-    def curves(self, slider: str, x: Floats, heights: Floats) -> Layer:
-        """From (frames, spots). A line that shoots off is cut well outside the frame."""
+    def curves(self, slider: str, x: Floats, heights: Floats, first: int = 0) -> Layer:
+        """From (frames, spots), from frame `first` on. A line that shoots off is cut well outside the frame."""
         shares = np.rint(np.clip(self.label.share(heights), -2, 3) * CURVE_LEVELS) / CURVE_LEVELS
         lines = ((x, self.label.low + row * (self.label.high - self.label.low)) for row in shares)
-        return Paths.of(lines, color=1, width=3.2, during=[one_each(slider, len(heights)), while_on(FIT)])
+        return Paths.of(lines, color=1, width=3.2, during=[at(slider, first + np.arange(len(heights))), while_on(FIT)])
 
-    def surfaces(self, slider: str, heights: Floats, *, shades: int = 256, outline: float = 0.0) -> Layer:
+    def surfaces(
+        self, slider: str, heights: Floats, first: int = 0, *, shades: int = 256, outline: float = 0.0
+    ) -> Layer:
         """From (frames, height, width). `outline` is the width of the lines between shades."""
         shade = np.minimum(np.floor(np.clip(self.label.share(heights), 0, 1) * shades), shades - 1)
         cells = np.rint((shade + 0.5) * (255 / shades)).astype(np.uint8)
-        return Raster(cells, slider, fill=1, width=outline, alpha=0.6, ramp=True, during=[while_on(FIT)])
+        return Raster(cells, slider, first, fill=1, width=outline, alpha=0.6, ramp=True, during=[while_on(FIT)])
 
     def points(self) -> list[Layer]:
         """On a surface, a point has the colour of its label, so a miss shows against the surface under it."""

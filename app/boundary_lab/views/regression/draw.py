@@ -1,6 +1,7 @@
 """The regression view's picture: the fit on the left, and its error on the right."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from boundary_lab.evaluation.knn import K_CAP
 from boundary_lab.evaluation.points import probe_row
 from boundary_lab.picture.dials import VALIDATION, Slider
 from boundary_lab.picture.page import Card, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, figure, html, if_on, inside
 from boundary_lab.plots.curves import log_axis, whole_axis
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.error_curves import choose_button, error_plot, verdict_on_best
 from boundary_lab.plots.knn_plane import k_slider
 from boundary_lab.plots.plane import VALIDATION_POINTS
@@ -35,24 +38,25 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [{"model": name} for name in (result.name, *others)]
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     data, model, canvas = result.data, result.model, Canvas.of(result.data)
     positions = [str(position) for position in result.positions.tolist()]
     diagram, pointers, details = [], [], []
     if isinstance(model, Steps):
         frames = TreeFrames.growing(model.tree, data, "depth", model.depths, model.asks_from)
+        frames = replace(frames, only=result.frame if stage is Stage.FRAME else None)
         row = (
             None if result.node and not result.settings.point else probe_row(data, result.settings.point, data.typical)
         )
         chosen = result.node if row is None else int(model.tree.leaf_of(row)[0])
-        parts = step_parts(model, frames, canvas, chosen, row)
+        parts = step_parts(model, frames, canvas, chosen, row, stage)
         slider = Slider("depth", [f"depth {depth}" for depth in positions], result.frame, {"depth": positions})
         diagram = [tree_diagram(frames, chosen if result.node or result.settings.point else 0)]
         pointers, details = [frames.pointer(row, result.node)], [frames.rules()]
         working = parts.working
     else:
         parts, slider = (
-            neighbour_parts(result, model, canvas),
+            neighbour_parts(result, model, canvas, stage),
             k_slider(result.positions, result.frame, len(data.train)),
         )
         working = inside("div", inside("div", parts.working), css="readout")
@@ -70,7 +74,7 @@ def draw(result: Result) -> Picture:
         sliders=[slider],
         toggles=[FIT, *[VALIDATION] * (result.scores.best is not None), *[VALIDATION_POINTS] * bool(data.validation)],
         pointers=pointers,
-        actions=[_model_buttons(result), choose_button(slider.name, result.scores, **slider.settings)],
+        actions=[_model_buttons(result, stage), choose_button(slider.name, result.scores, **slider.settings)],
         legend=canvas.legend(),
         details=details,
         conventions=f"{parts.conventions} Error is the root mean square (RMSE).",
@@ -87,7 +91,7 @@ def _layout(*, is_tree: bool, is_curve: bool) -> Layout:
     return Layout(["plane curve", "plane working", f"{foot} working"], "1.15fr 1fr", "1fr auto 3.9em")
 
 
-def _model_buttons(result: Result) -> Text:
+def _model_buttons(result: Result, stage: Stage) -> Text:
     def buttons(**kept: str) -> Text:
         return [
             button(
@@ -101,7 +105,10 @@ def _model_buttons(result: Result) -> Text:
     # The neighbours' models hand k on to each other, so that they compare like with like.
     # Only the plain mean can afford k = n on a large table.
     ks = np.where(result.positions > MOST_ROWS_ALL_WEIGHED, K_CAP, result.positions).tolist()
-    each = buttons() if result.name == "tree" else Pick("k", [buttons(k=str(k)) for k in ks])
+    if result.name == "tree":
+        return inside("span", buttons(), css="segments")
+    drawn = stage.frames(len(ks), result.frame)
+    each = pick_of_some("k", [buttons(k=str(ks[frame])) for frame in drawn], drawn, len(ks))
     return inside("span", each, css="segments")
 
 

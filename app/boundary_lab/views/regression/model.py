@@ -67,8 +67,13 @@ class Result:
     model: NeighbourRegression | Steps
     positions: Ints  # the slider's values of k, or of depth
     frame: int
-    scores: Scores
+    score: Callable[[], Scores]
     node: int = 0
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Worked out on first use, which for a sibling comes after the picture on screen."""
+        return self.score()
 
     @property
     def slider(self) -> str:
@@ -103,10 +108,10 @@ def _neighbours(settings: Settings, data: Dataset, name: str) -> Result:
     model, fold_of = fitted(data.train), deal(data, settings.folds, settings.seed)
     affordable = np.inf if name == "mean" else MOST_ROWS_ALL_WEIGHED
     ks, frame, fold_ks = offered_ks(settings.k, len(data.train), fold_of, affordable)
-    scores = _scores(
-        data, partial(model.predict, ks=ks), fold_of, lambda rows: partial(fitted(rows).predict, ks=fold_ks)
+    score = partial(
+        _scores, data, partial(model.predict, ks=ks), fold_of, lambda rows: partial(fitted(rows).predict, ks=fold_ks)
     )
-    return Result(settings, data, name, model, ks, frame, replace(scores, simplest_last=True))
+    return Result(settings, data, name, model, ks, frame, lambda: replace(score(), simplest_last=True))
 
 
 def _tree(settings: Settings, data: Dataset) -> Result:
@@ -114,9 +119,11 @@ def _tree(settings: Settings, data: Dataset) -> Result:
     rules = replace(settings.tree_rules(), criterion="variance", rank="gain")
     tree = grow_on(data, data.train, rules)
     model, node = Steps(tree, settings.alpha, len(tree.levels)), node_at(tree, data, settings.node or "")
-    scores = _scores(data, model.predict, fold_of, lambda rows: replace(model, tree=grow_on(data, rows, rules)).predict)
+    score = partial(
+        _scores, data, model.predict, fold_of, lambda rows: replace(model, tree=grow_on(data, rows, rules)).predict
+    )
     depths = np.arange(model.depths)
-    return Result(settings, data, "tree", model, depths, min(settings.depth, model.depths - 1), scores, node)
+    return Result(settings, data, "tree", model, depths, min(settings.depth, model.depths - 1), score, node)
 
 
 def _scores(data: Dataset, predict: Predict, fold_of: Ints | None, refit: Callable[[Rows], Predict]) -> Scores:

@@ -8,7 +8,9 @@ from boundary_lab.ml.fast.neighbours import Neighbours
 from boundary_lab.ml.regression import REACH, NeighbourRegression
 from boundary_lab.picture.dials import Span, at, one_each
 from boundary_lab.picture.layers import Boxes, Layer, Marks, Paths
-from boundary_lab.picture.text import Pick, Text, count, exact, figure, html, inside, worked
+from boundary_lab.picture.stages import Stage
+from boundary_lab.picture.text import Text, count, exact, figure, html, inside, worked
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.knn_plane import FEW_EXTRA, SCALES
 from boundary_lab.plots.plane import test_point
 from boundary_lab.views.regression.canvas import Canvas, Parts
@@ -20,14 +22,15 @@ MOST_TERMS = 3
 SUBJECTS = {"mean": "The mean of", "weighted": "The weighted mean of", "local": "A line through"}
 
 
-def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) -> Parts:
+def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas, stage: Stage) -> Parts:
     plane, ks = canvas.plane, result.positions
     spots, shape = plane.grid_rows(CURVE_SPOTS if canvas.is_curve else SURFACE_CELLS)
-    heights = model.predict(spots, ks)
+    drawn = stage.frames(len(ks), result.frame)
+    heights = model.predict(spots, ks[drawn])
     if canvas.is_curve:
-        fit = canvas.curves("k", spots[:, 0], heights)
+        fit = canvas.curves("k", spots[:, 0], heights, drawn.start)
     else:
-        fit = canvas.surfaces("k", _blended(heights.reshape(-1, *shape)), shades=SHADES, outline=0.8)
+        fit = canvas.surfaces("k", _blended(heights.reshape(-1, *shape)), drawn.start, shades=SHADES, outline=0.8)
     row = probe_row(result.data, result.settings.point, result.data.typical)
     found, predicted = model.knn.nearest(row, int(ks[-1])), model.predict(row, ks)[:, 0]
     slopes = model.lines(row, found, ks).slope[:, 0] if model.shape == "line" else np.zeros((len(ks), row.shape[1]))
@@ -36,7 +39,7 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
         (_line_sum(result, k, slope), figure(value, digits))
         if model.shape == "line"
         else _mean_sum(model, found, k, value, digits)
-        for k, slope, value in zip(ks.tolist(), slopes, predicted.tolist(), strict=True)
+        for k, slope, value in zip(ks[drawn].tolist(), slopes[drawn], predicted[drawn].tolist(), strict=True)
     ]
     formulas = [html('{} <b class="accent">{}</b>', text, total) for text, total in sums]
     subjects = [f"{SUBJECTS[result.name]} {count(k, 'neighbour')}" for k in ks.tolist()]
@@ -45,7 +48,8 @@ def neighbour_parts(result: Result, model: NeighbourRegression, canvas: Canvas) 
         behind, in_front = [band], [fit, *marks]
     else:
         behind, in_front = [fit], _on_surface(result, model, found, row)
-    return Parts(behind, in_front, subjects, [_where(canvas, row), inside("p", Pick("k", formulas))], _rules(model))
+    working = [_where(canvas, row), inside("p", pick_of_some("k", formulas, drawn, len(ks)))]
+    return Parts(behind, in_front, subjects, working, _rules(model))
 
 
 def _blended(heights: Floats) -> Floats:

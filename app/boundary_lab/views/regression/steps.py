@@ -5,6 +5,7 @@ import numpy as np
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.picture.dials import at, one_each, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, count, exact, figure, gain_sum, html, inside
 from boundary_lab.plots.plane import test_point
 from boundary_lab.plots.questions import tree_conventions
@@ -17,13 +18,16 @@ CURVE_SPOTS, SURFACE_CELLS = 800, 200
 MOST_EXPLAINED = 600
 
 
-def step_parts(model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, row: Floats | None) -> Parts:
+def step_parts(
+    model: Steps, frames: TreeFrames, canvas: Canvas, chosen: int, row: Floats | None, stage: Stage
+) -> Parts:
     """`chosen` is the node that the diagram keeps in sight, and `row` is the test point."""
     tree, plane = frames.tree, canvas.plane
-    spots, shape = plane.grid_rows(CURVE_SPOTS if canvas.is_curve else SURFACE_CELLS)
+    spots, shape = plane.grid_rows(CURVE_SPOTS if canvas.is_curve else stage.cells(SURFACE_CELLS))
     heights = model.predict(spots)
     line = tree.ancestry(chosen)
-    explained = np.unique([*range(min(len(tree), MOST_EXPLAINED)), *(n for up in line for n in tree.children(up))])
+    hovered = 1 if stage is Stage.FRAME else MOST_EXPLAINED
+    explained = np.unique([*range(min(len(tree), hovered)), *(n for up in line for n in tree.children(up))])
     cells = cells_of(tree, plane)
     cells = cells[np.isin(cells.node, explained)]
     number = tree.preorder[0][cells.node]
