@@ -78,6 +78,11 @@ class TreeFrames:
         later = asks & (self.first == first) & (self.last < last)
         return np.where(later, self.last + 1, first), np.where(asks & ~later, self.first - 1, last)
 
+    @cached_property
+    def in_sight(self) -> Bools:
+        """The nodes that need words and marks: all of them, or those of a draft's frame."""
+        return np.ones(len(self.tree), bool) if self.only is None else self.tree.present(self.asks(self.only))
+
     def span(self, frames: tuple[Ints, Ints], nodes: Ints) -> Span:
         return Span(self.slider, frames[0][nodes], frames[1][nodes])
 
@@ -107,9 +112,10 @@ class TreeFrames:
         """The path to the node under the pointer, read out as a rule. `explain` adds "Why this cut?"."""
         tree, words = self.tree, self.words
         nodes = tree.left_to_right
-        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in checked(nodes[1:].tolist())]
+        children = nodes[self.in_sight[nodes]][1:]
+        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in checked(children.tolist())]
         _, alike, support = np.unique(
-            (tree.rows.astype(np.int64) << 32 | tree.counts.max(axis=1, initial=0))[nodes],
+            (self.in_sight * (tree.rows.astype(np.int64) << 32 | tree.counts.max(axis=1, initial=0)))[nodes],
             return_index=True,
             return_inverse=True,
         )
@@ -119,20 +125,21 @@ class TreeFrames:
         else:
             verdict = Pick(POINTER, [words.prediction(n) for n in checked(nodes.tolist())])
         rule: Text = [
-            Items(steps, [self.on_the_way(nodes[1:])]),
+            Items(steps, [self.on_the_way(children)]),
             Pick(POINTER, ["With no question, predict ", ", then predict "], np.minimum(nodes, 1)),
             inside("b", verdict),
             Pick(POINTER, [f" ({words.support(n)})." for n in checked(nodes[alike].tolist())], support),
         ]
         hint = inside("span", "Point at a node or at the plane to follow its path. Click to pin it.", css="hint")
         text = inside("p", Pick(POINTER, [rule], np.zeros(len(tree), int), hint))
-        return [text, self._why_buttons()] if explain and tree.asks[0] else text
+        text = [text, self._why_buttons()] if explain and tree.asks[0] else text
+        return text if self.only is None else self.pick([text])
 
     def _why_buttons(self) -> Text:
         """A node that asks opens its own cut in `split`, and a leaf the cut that made it."""
         tree = self.tree
         # Either way that is the last node on the pointer's path that asks, so the link is spelt by those that do.
-        asking = tree.left_to_right[(self.first <= self.last)[tree.left_to_right]]
+        asking = tree.left_to_right[(self.in_sight & (self.first <= self.last))[tree.left_to_right]]
         asking = asking[asking > 0]
         steps = [json.dumps(step_name(tree, self.data, node))[1:-1] for node in checked(asking.tolist())]
         path = Items(steps, [self.on_the_way(asking), self.span((self.first, self.last), asking)])

@@ -68,8 +68,9 @@ def cells_of(tree: Tree, plane: Plane, *, sliced: bool = True, unseen: bool = Fa
 def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] | None = None) -> list[Layer]:
     """Tinted leaves, cuts, and the node under the pointer. `newest` gives the frames in which a cut stands out."""
     tree, cells = frames.tree, cells_of(frames.tree, plane)
-    revealed = while_on(REGIONS)
+    cells, revealed = cells[frames.in_sight[cells.node]], while_on(REGIONS)
     leaves, unseen = cells[(frames.as_leaf[0] <= frames.as_leaf[1])[cells.node]], cells_of(tree, plane, unseen=True)
+    unseen = unseen[frames.in_sight[unseen.node]]
     spans = frames.span(frames.as_leaf, leaves.node), frames.span((frames.first, frames.last), unseen.node)
     as_leaf = Span(frames.slider, np.append(spans[0].first, spans[1].first), np.append(spans[0].last, spans[1].last))
     leaves += unseen
