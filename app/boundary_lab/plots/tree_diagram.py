@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from boundary_lab.evaluation.nodes import has_a_branch_for_each, path_of
+from boundary_lab.evaluation.nodes import has_a_branch_for_each, path_of, paths_of
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked
 from boundary_lab.picture.dials import Span, at
@@ -224,8 +224,9 @@ def _title(frames: TreeFrames, nodes: _Nodes) -> Text:
 def _numbers(frames: TreeFrames) -> Numbers:
     tree, words = frames.tree, frames.words
     nodes = range(min(len(tree), MOST_LISTED))
+    paths = paths_of(tree, frames.data, tree.asks & (tree.first_child < MOST_LISTED))
     return {
-        "node": [path_of(tree, frames.data, node) or "root" for node in nodes],
+        "node": [paths[node] or "root" for node in nodes],
         "rows": [f"{tree.rows[node]:,}" for node in nodes],
         "predicts": [words.prediction(node) for node in nodes],
         "question": [words.question(node) if tree.asks[node] else "" for node in nodes],
