@@ -1,6 +1,7 @@
 """A tree that grows or shrinks along a slider, and the readouts that go with it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -15,6 +16,7 @@ from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import Pointer, Span
 from boundary_lab.picture.page import Card
 from boundary_lab.picture.text import Items, Pick, Text, button, class_name, copyable, html, inside
+from boundary_lab.plots.drafts import pick_of_some
 from boundary_lab.plots.questions import Wording
 
 POINTER = "node"
@@ -35,6 +37,7 @@ class TreeFrames:
     count: int
     first: Ints
     last: Ints
+    only: int | None = None  # the one frame that a draft lays out and words
 
     @classmethod
     def growing(cls, tree: Tree, data: Dataset, slider: str, count: int, asks_from: Ints) -> Self:
@@ -48,6 +51,14 @@ class TreeFrames:
     @cached_property
     def words(self) -> Wording:
         return Wording(self.tree, self.data)
+
+    @property
+    def drawn(self) -> range:
+        return range(self.count) if self.only is None else range(self.only, self.only + 1)
+
+    def pick(self, texts: Sequence[Text]) -> Pick:
+        """One text for each frame that is drawn."""
+        return pick_of_some(self.slider, texts, self.drawn, self.count)
 
     def asks(self, frame: int) -> Bools:
         return np.asarray((self.first <= frame) & (frame <= self.last))
@@ -66,6 +77,11 @@ class TreeFrames:
         asks = self.first <= self.last
         later = asks & (self.first == first) & (self.last < last)
         return np.where(later, self.last + 1, first), np.where(asks & ~later, self.first - 1, last)
+
+    @cached_property
+    def in_sight(self) -> Bools:
+        """The nodes that need words and marks: all of them, or those of a draft's frame."""
+        return np.ones(len(self.tree), bool) if self.only is None else self.tree.present(self.asks(self.only))
 
     def span(self, frames: tuple[Ints, Ints], nodes: Ints) -> Span:
         return Span(self.slider, frames[0][nodes], frames[1][nodes])
@@ -96,9 +112,10 @@ class TreeFrames:
         """The path to the node under the pointer, read out as a rule. `explain` adds "Why this cut?"."""
         tree, words = self.tree, self.words
         nodes = tree.left_to_right
-        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in checked(nodes[1:].tolist())]
+        children = nodes[self.in_sight[nodes]][1:]
+        steps = [("If " if tree.depth[n] == 1 else " and ") + words.condition(n) for n in checked(children.tolist())]
         _, alike, support = np.unique(
-            (tree.rows.astype(np.int64) << 32 | tree.counts.max(axis=1, initial=0))[nodes],
+            (self.in_sight * (tree.rows.astype(np.int64) << 32 | tree.counts.max(axis=1, initial=0)))[nodes],
             return_index=True,
             return_inverse=True,
         )
@@ -108,20 +125,21 @@ class TreeFrames:
         else:
             verdict = Pick(POINTER, [words.prediction(n) for n in checked(nodes.tolist())])
         rule: Text = [
-            Items(steps, [self.on_the_way(nodes[1:])]),
+            Items(steps, [self.on_the_way(children)]),
             Pick(POINTER, ["With no question, predict ", ", then predict "], np.minimum(nodes, 1)),
             inside("b", verdict),
             Pick(POINTER, [f" ({words.support(n)})." for n in checked(nodes[alike].tolist())], support),
         ]
         hint = inside("span", "Point at a node or at the plane to follow its path. Click to pin it.", css="hint")
         text = inside("p", Pick(POINTER, [rule], np.zeros(len(tree), int), hint))
-        return [text, self._why_buttons()] if explain and tree.asks[0] else text
+        text = [text, self._why_buttons()] if explain and tree.asks[0] else text
+        return text if self.only is None else self.pick([text])
 
     def _why_buttons(self) -> Text:
         """A node that asks opens its own cut in `split`, and a leaf the cut that made it."""
         tree = self.tree
         # Either way that is the last node on the pointer's path that asks, so the link is spelt by those that do.
-        asking = tree.left_to_right[(self.first <= self.last)[tree.left_to_right]]
+        asking = tree.left_to_right[(self.in_sight & (self.first <= self.last))[tree.left_to_right]]
         asking = asking[asking > 0]
         steps = [json.dumps(step_name(tree, self.data, node))[1:-1] for node in checked(asking.tolist())]
         path = Items(steps, [self.on_the_way(asking), self.span((self.first, self.last), asking)])
@@ -146,7 +164,9 @@ class TreeFrames:
             np.bincount(first[leaves], minlength=self.count + 1)
             - np.bincount(last[leaves] + 1, minlength=self.count + 1)
         )
-        short = np.flatnonzero(sizes[: self.count] <= MOST_RULES)
+        codes = np.full(self.count, 2)
+        codes[self.drawn] = sizes[self.drawn] > MOST_RULES
+        short = np.flatnonzero(codes == 0)
         leaves = leaves[(first[leaves] <= short.max(initial=-1)) & (last[leaves] >= short.min(initial=self.count))]
         leaves = leaves[np.argsort(self.tree.preorder[0][leaves])]
         text = copyable(
@@ -155,6 +175,4 @@ class TreeFrames:
         too_long = html(
             "<p>This tree has more than {} rules. <code>boundary-lab report</code> lists them.</p>", MOST_RULES
         )
-        return Card(
-            "rules", Pick(self.slider, [text, too_long], (sizes[: self.count] > MOST_RULES).astype(int)), "Rules"
-        )
+        return Card("rules", Pick(self.slider, [text, too_long, ""][: 2 + (self.only is not None)], codes), "Rules")

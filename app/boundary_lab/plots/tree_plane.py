@@ -68,8 +68,9 @@ def cells_of(tree: Tree, plane: Plane, *, sliced: bool = True, unseen: bool = Fa
 def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] | None = None) -> list[Layer]:
     """Tinted leaves, cuts, and the node under the pointer. `newest` gives the frames in which a cut stands out."""
     tree, cells = frames.tree, cells_of(frames.tree, plane)
-    revealed = while_on(REGIONS)
+    cells, revealed = cells[frames.in_sight[cells.node]], while_on(REGIONS)
     leaves, unseen = cells[(frames.as_leaf[0] <= frames.as_leaf[1])[cells.node]], cells_of(tree, plane, unseen=True)
+    unseen = unseen[frames.in_sight[unseen.node]]
     spans = frames.span(frames.as_leaf, leaves.node), frames.span((frames.first, frames.last), unseen.node)
     as_leaf = Span(frames.slider, np.append(spans[0].first, spans[1].first), np.append(spans[0].last, spans[1].last))
     leaves += unseen
@@ -101,8 +102,9 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
 
 def tree_mistakes(frames: TreeFrames, plane: Plane) -> list[Layer]:
     drawn = plane.data.train[plane.train_drawn], plane.data.validation[plane.validation_drawn]
-    train, validation = (frames.tree.prediction[frames.leaves_of(rows.x)] != rows.y for rows in drawn)
-    return plane.mistakes(frames.slider, train, validation)
+    leaves = frames.leaves_of(np.vstack([rows.x for rows in drawn]))
+    wrong = frames.tree.prediction[leaves] != np.concatenate([rows.y for rows in drawn])
+    return plane.mistakes(frames.slider, *np.hsplit(wrong, [len(drawn[0])]))
 
 
 def leaf_counts(frames: TreeFrames, description: Text) -> Plot:
