@@ -29,6 +29,7 @@ class View(Generic[S, R]):
     report: Callable[[R], Report]  # may hold NumPy values. Its "settings" fill in defaults that it resolved
     draw: Callable[[R], Picture]
     draft: Callable[[R, Stage], Picture] | None = None  # where `draw` is slow: the stages that come before it
+    has_grids: bool = True  # without slow grids, the picture with every frame is the final one
     answer: Callable[[R, Floats], list[Report]] | None = None  # one entry for each --query
 
     data: str  # the built-in data set that it opens on

@@ -59,9 +59,14 @@ class Drafts:
     def screens(self, name: str, given: UserData, stage: Stage, compute: Callable[[], list[Screen]]) -> list[Screen]:
         source, screens = self.kept.get(name, (None, []))
         screens = [replace(screen, stage=stage) for screen in (screens if source == given else compute())]
-        if any(screen.is_draft for screen in screens):
+        if _is_draft(screens):
             self.kept[name] = given, [replace(screen) for screen in screens]  # without their pictures
         return screens
+
+
+def _is_draft(screens: list[Screen]) -> bool:
+    """The first stage leaves siblings out, so it is a draft even of a view that has none."""
+    return any(screen.is_draft or (screen.stage is Stage.FRAME and screen.is_sibling) for screen in screens)
 
 
 class _Missing(Exception):
@@ -148,7 +153,7 @@ def _show(context: _Context) -> Reply:
     if tour and tour != context.request.get("has_steps"):
         compute = partial(steps_of, find_tour(tour), {"tour": tour}, UserData())
         steps = context.drafts.screens(tour, context.given, context.stage, compute)
-    is_draft = any(screen.is_draft for screen in [*screens, *steps])
+    is_draft = _is_draft([*screens, *steps])
     if not is_draft:
         context.drafts.kept.clear()
     return {

@@ -25,10 +25,12 @@ class Screen:
     key: Mapping[str, str]  # the change that leads here from a sibling
     step: dict[str, Any] | None = None  # of a tour
     stage: Stage = Stage.FINAL
+    is_sibling: bool = False
 
     @property
     def is_draft(self) -> bool:
-        return self.stage is not Stage.FINAL and bool(self.run.view.draft) and not self.run.unfit
+        is_early = self.stage is Stage.FRAME or (self.stage is Stage.FRAMES and self.run.view.has_grids)
+        return is_early and bool(self.run.view.draft) and not self.run.unfit
 
     @cached_property
     def picture(self) -> Picture:
@@ -42,6 +44,8 @@ class Screen:
 
     @property
     def unused(self) -> set[str]:
+        if "zoom" not in self.run.fields:  # so that a sibling need not be drawn
+            return self.run.unused
         zooms = any(isinstance(block, Plot) and block.zooms for block in self.picture.blocks)
         return self.run.unused | (set() if zooms else {"zoom"})
 
@@ -90,7 +94,9 @@ def _sibling(found: Run, change: Mapping[str, str]) -> Screen:
         {n: text for n, text in (found.fields | dict(change)).items() if text},
     )
     return Screen(
-        replace(found, fields=fields, settings=settings, result=found.view.compute(settings, found.data)), change
+        replace(found, fields=fields, settings=settings, result=found.view.compute(settings, found.data)),
+        change,
+        is_sibling=True,
     )
 
 
@@ -115,6 +121,8 @@ def unused_by_all(screens: Sequence[Screen]) -> set[str]:
 
 def notes_on_unused(fields: Fields, screens: Sequence[Screen], unused: set[str]) -> list[str]:
     """For each setting, and each name in a list of parts, that none of these screens has a use for."""
+    if not fields.keys() & {"hide", "show", "panels", "controls"}:
+        return unused_notes(fields, unused)
     pictures, settings = [screen.picture for screen in screens], screens[0].run.settings
     toggles = [toggle for picture in pictures for toggle in picture.toggles]
     parts = {
@@ -136,7 +144,8 @@ def notes_on_unused(fields: Fields, screens: Sequence[Screen], unused: set[str])
 def describe(screens: Sequence[Screen], *, live: bool) -> list[dict[str, Any]]:
     """All that the browser needs. An offline file gets no controls, and nothing that is for the author alone."""
     unused = unused_by_all(screens) if screens else set()
-    return [_describe(screen) | (_live_parts(screen, unused) if live else {}) for screen in screens]
+    sent = [screen for screen in screens if not (screen.is_sibling and screen.stage is Stage.FRAME)]
+    return [_describe(screen) | (_live_parts(screen, unused) if live else {}) for screen in sent]
 
 
 def _describe(screen: Screen) -> dict[str, Any]:

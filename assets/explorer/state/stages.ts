@@ -60,13 +60,15 @@ export class Stages {
     // The draft's own state, without what was moved since, gives the very same sliders.
     const has_steps = this.hasSteps ? "" : store.steps[0]?.link.tour;
     const reply = await line.request<Shown>(() => ({ ask: "show", state: draft.state, stage, has_steps }));
-    const [screens, finer] = [draft, reply].map((one) => [...one.screens, ...one.steps]);
-    screens.forEach((screen, place) => {
-      const { picture, notes } = finer[place];
-      Object.assign(screen, { picture: reusing(screen.picture, picture), notes });
-    });
+    for (const kind of ["screens", "steps"] as const) {
+      reply[kind].forEach((finer, place) => {
+        const screen = draft[kind][place];
+        if (screen) Object.assign(screen, { picture: reusing(screen.picture, finer.picture), notes: finer.notes });
+        else draft[kind].push(finer); // a sibling, which the first stage leaves out
+      });
+    }
     this.draft = reply.next ? { ...draft, next: reply.next } : null;
-    if (screens.includes(store.screen)) this.lab.showFinerPicture();
+    if ([...draft.screens, ...draft.steps].includes(store.screen)) this.lab.showFinerPicture();
   }
 }
 

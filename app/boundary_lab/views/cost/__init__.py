@@ -18,6 +18,7 @@ VIEW = View(
     report=report,
     draw=draw,
     draft=draw,
+    has_grids=False,
     siblings=siblings,
     idle=lambda result: IDLE[result.settings.grow],
     data="moons",

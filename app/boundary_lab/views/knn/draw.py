@@ -31,8 +31,7 @@ def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     subjects = [f"k = {k:,}" for k in fit.ks.tolist()]
     test = probe(fit, plane, settings.point, lattice=stage is not Stage.FRAME)
     fold_slider, fold_marks = plane.fold_marks(scores.folds)
-    # Their caption gives a share of the grid, which a finer grid would change.
-    others, about_others = _resampled(result, plane) if stage is Stage.FINAL else ([], "")
+    others, about_others = _resampled(result, plane, stage)
     layers = [
         *knn_regions(fit, plane, stage),
         *(_voronoi(fit.model, plane, stage) if settings.voronoi else []),
@@ -120,7 +119,7 @@ def _voronoi(model: Knn, plane: Plane, stage: Stage) -> list[Layer]:
     return [Raster(nearest, fill=0, color="muted", width=0.8, during=[at("k", 0), while_on(REGIONS)])]
 
 
-def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
+def _resampled(result: Result, plane: Plane, stage: Stage) -> tuple[list[Layer], Text]:
     fit = result.fit
     rows = len(fit.data.train)
     ks = fit.ks[(fit.ks <= FEW_EXTRA) | (rows <= 1_000)]
@@ -130,7 +129,7 @@ def _resampled(result: Result, plane: Plane) -> tuple[list[Layer], Text]:
             Knn(sample.x, sample.y, fit.data.n_classes, fit.model.rules).regions(plane.grid(resamples.CELLS), ks).winner
         )
 
-    return resamples.resampled_boundaries("k", plane, result.settings.resamples, result.settings.seed, regions)
+    return resamples.resampled_boundaries("k", plane, result.settings.resamples, result.settings.seed, regions, stage)
 
 
 def _size_plot(fit: KnnFit, error: Floats, about_others: Text) -> Plot:

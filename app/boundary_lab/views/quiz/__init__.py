@@ -16,6 +16,7 @@ VIEW = View(
     report=report,
     draw=draw,
     draft=draw,
+    has_grids=False,
     data="blank",
     own=("seed",),
     label="any",

@@ -14,6 +14,7 @@ VIEW = View(
     report=report,
     draw=draw,
     draft=draw,
+    has_grids=False,
     answer=answer,
     siblings=siblings,
     idle=idle,

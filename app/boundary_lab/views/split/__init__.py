@@ -14,6 +14,7 @@ VIEW = View(
     report=report,
     draw=draw,
     draft=draw,
+    has_grids=False,
     siblings=siblings,
     idle=lambda _: ("min_split", "min_gain", "purity"),  # they say whether to ask, and not what
     data="rectangles",
