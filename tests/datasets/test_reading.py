@@ -81,6 +81,28 @@ def test_with_no_header_columns_are_numbered_and_no_row_is_lost():
     assert read("hot,dry,go\nhot,wet,stay\ncold,dry,go\n")["c1"] == ["hot", "hot", "cold"]
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("remark", ["tall, old and dry", "a,b,c,d", "a;b", "a|b|c", "Room 1 of 4", "2024-01-10 10:34"])
+def test_another_separator_in_every_row_stays_in_its_cell(separator, header, remark):
+    text = io.StringIO()
+    rows = [[i + 0.5, remark, 7 * i, "ab"[i % 2]] for i in range(6)]
+    csv.writer(text, delimiter=separator).writerows([["x", "remark", "y", "kind"]] * header + rows)
+    assert list(read(text.getvalue()).values()) == [list(column) for column in zip(*rows, strict=True)]
+
+
+def test_a_header_or_a_sep_line_settles_an_unclear_separator():
+    rows = "1,5 oak\n2,25 elm\n4,5 oak\n"
+    with pytest.raises(Refusal, match=r"commas or spaces.*sep="):
+        read(rows)
+    assert read("size kind\n" + rows)["size"] == read("sep= \n" + rows)["c1"] == [1.5, 2.25, 4.5]
+    assert read("size,kind\n" + rows)["size"] == [1, 2, 4]
+
+
+def test_one_column_keeps_its_spaces():
+    assert read("town\nParis\nNew York\nParis\nRome\n") == {"town": ["Paris", "New York", "Paris", "Rome"]}
+
+
 def test_a_header_of_numbers_is_still_a_header():
     assert list(read("0,1,2\n1.5,2.5,0\n0.5,1.5,1\n2.5,0.1,1\n")) == ["0", "1", "2"]
     assert list(read("2019,2020,kind\n1.5,2.5,a\n0.5,1.5,b\n2.5,0.1,a\n")) == ["2019", "2020", "kind"]

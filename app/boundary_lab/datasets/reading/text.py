@@ -11,6 +11,7 @@ from itertools import chain
 
 from boundary_lab.datasets.reading.cells import Grid, Rows, grid_of_rows
 from boundary_lab.datasets.reading.numbers import is_number
+from boundary_lab.datasets.reading.separator import find_separator, holds_several_numbers, sample_lines
 from boundary_lab.datasets.table import MOST_COLUMNS, ROLE, ROLES, check_size
 from boundary_lab.datasets.texts import paced
 from boundary_lab.errors import Refusal
@@ -71,7 +72,7 @@ def grid_of_text(content: bytes, name: str) -> Grid:
     if declared := SEPARATOR_LINE.match(top):
         separator, top = declared[1], top[declared.end() :]
     else:
-        separator = "," if SAVED_CSV.match(top) else _separator(_some_rows(top))
+        separator = "," if SAVED_CSV.match(top) else find_separator(top)
     if separator in '"\n':
         raise Refusal("The sep= line names no usable separator.", "data")
     rows = _spaced_rows(lines, top) if separator == " " else _split_rows(lines, separator)
@@ -89,36 +90,6 @@ def _encoding(content: bytes, name: str) -> str:
     if encoding is None or re.search("[\1-\7\x0e-\x19]", content[:4000].decode(encoding, "ignore")):
         raise Refusal(f"{name} is neither a text table nor an Excel workbook. Save it as CSV UTF-8.", "data")
     return encoding
-
-
-def _some_rows(text: str) -> list[str]:
-    """Lines that are likely to be data: past any title, short of any footer, with quoted text blanked."""
-    lines = [
-        line for line in re.sub('"[^"]{0,2000}"', "x", text.lstrip()[:60_000]).split("\n")[:-1][:70] if line.strip()
-    ]
-    return lines[min(len(lines) // 3, 10) : len(lines) - len(lines) // 5]
-
-
-def _separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
-    unpadded = [re.sub(r" *([,;\t|]) *", r"\1", re.sub(" +", " ", line.strip(" "))) for line in lines]
-    sample = "\n".join(unpadded).replace("'", "")
-    with_points = re.sub(r"(?<=\d),(?=\d)", ".", sample)
-    if "," not in with_points and all(";" in line or "\t" in line for line in unpadded):
-        sample = with_points  # between semicolons or tabs, these commas are part of the numbers
-    dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "])
-    if dialect is None:
-        raise Refusal("The separator between columns is unclear. Add a first line such as sep=;", "data")
-    # Spaces mixed with tabs, or between numbers with decimal commas, leave several numbers in a cell.
-    cells = [cell for line in unpadded for cell in line.split(dialect.delimiter or " ")]
-    if len({len(line.split()) for line in unpadded}) == 1 and any(map(_holds_several_numbers, cells)):
-        return " "
-    return dialect.delimiter or " "
-
-
-def _holds_several_numbers(cell: str) -> bool:
-    return sum(map(is_number, cell.split())) > 1 and not is_number(cell)
 
 
 def _split_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -168,12 +139,12 @@ def _spaced_rows(lines: Lines, top: str) -> Rows:
         pending.append(trimmed(line))
         return pending[-1]
 
-    sample = _some_rows("".join(map(trimmed, top.split("\n"))))
+    _, sample = sample_lines("".join(map(trimmed, top.split("\n"))))
     by_two = [re.split("  +", line) for line in sample]
     names_hold_spaces = (
         len(set(map(len, by_two))) == 1
         and len(by_two[0]) > 1
-        and not any(_holds_several_numbers(cell) for row in by_two for cell in row)
+        and not any(holds_several_numbers(cell) for row in by_two for cell in row)
     )
     ((width, _),) = Counter(map(len, by_two if names_hold_spaces else map(str.split, sample or [""]))).most_common(1)
     for number, row in _split_rows(map(noted, lines), " "):
