@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boundary_lab import Refusal, report
-from boundary_lab.datasets.packing import pack
+from boundary_lab.datasets.packing import pack, parse_json
 from tests.engine.tab import Tab
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -105,3 +105,11 @@ def test_damaged_links_and_scenes_get_numbers_or_a_refusal(tmp_path_factory, who
             assert report("knn", **given_)["data"]["train"] > 0
         except Refusal as refusal:
             assert "\n" not in str(refusal)
+
+
+def test_deep_nesting_is_refused_before_it_is_parsed_and_brackets_in_text_are_not():
+    texts = ["[" * 99, '\\"{' * 99, "\\", "[" * 99]
+    assert parse_json(json.dumps(texts).encode("utf-8-sig")) == texts
+    for opening, closing in (("[", "]"), ('{"\\\\":', "}"), ('["]\\"]",', "]")):
+        with pytest.raises(ValueError, match="nested too deeply"):
+            parse_json(f"{opening * 99}1{closing * 99}".encode())

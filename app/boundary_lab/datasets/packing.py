@@ -7,10 +7,14 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from boundary_lab.errors import Refusal
 
 VERSION = 1
 MOST_UNPACKED_BYTES = 2**21
+DEEPEST = 32
+NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
 def pack(value: object) -> str:
@@ -35,13 +39,21 @@ def unpack(text: str, setting: str) -> Any:
 
 def parse_json(content: bytes, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
     """Raises ValueError for anything that is not JSON which can be written out again."""
-    try:
-        value = json.loads(content, object_hook=object_hook)
-        if re.search(rb"\\u[dD]", content):
-            json.dumps(value, ensure_ascii=False, default=repr).encode()  # half of a surrogate pair is no text
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
+    if _depth(content) > DEEPEST:  # in a browser, the parser would overflow the stack and take Python with it
+        raise ValueError("nested too deeply")
+    value = json.loads(content.decode("utf-8-sig"), object_hook=object_hook)
+    if re.search(rb"\\u[dD]", content):
+        json.dumps(value, ensure_ascii=False, default=repr).encode()  # half of a surrogate pair is no text
     return value
+
+
+def _depth(content: bytes) -> int:
+    """The most brackets that are open at once, outside strings."""
+    unescaped = content.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(unescaped.translate(None, NO_STRUCTURE), np.uint8)
+    brackets = marks[~np.logical_xor.accumulate(marks == ord('"')) & (marks != ord('"'))]
+    steps = np.where((brackets == ord("[")) | (brackets == ord("{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))
 
 
 def check_version(version: object, setting: str) -> None:
