@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from boundary_lab.datasets.reading.cells import Grid
-from boundary_lab.datasets.reading.numbers import is_missing, is_number
+from boundary_lab.datasets.reading.numbers import PLAIN_NUMBER, is_missing, is_number
 from boundary_lab.datasets.reading.shape import TOP, Shape
 from boundary_lab.datasets.table import Column
 from boundary_lab.datasets.texts import Texts
@@ -20,7 +20,6 @@ Header = Literal["auto", "yes", "no"]
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|moyenne|median|sd|std|min|max):?", re.IGNORECASE)
 FOOTNOTE = re.compile(r"(sources?|notes?|quelle) ?:", re.IGNORECASE)
-PLAIN_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*")
 MOST_SKIPS_NAMED = 4
 
 

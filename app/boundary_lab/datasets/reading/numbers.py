@@ -28,6 +28,7 @@ NUMBER = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?"
     r" ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}|°)?(?(open)\))"
 )
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?")
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one and a bit
 WITH_MARK: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,' ]\d{3})+))(?:\.\d*)?"),
@@ -35,6 +36,7 @@ WITH_MARK: dict[Mark, re.Pattern[str]] = {
 }
 MULTIPLES = ("%", "k", "K", "M", "B", "bn", "Mio")
 SAMPLE = 200
+LONGEST = 60  # characters in a number
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,15 @@ def is_missing(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether a cell can be read as a number with no word attached."""
+    if len(cell) <= LONGEST and PLAIN_NUMBER.fullmatch(cell):  # most are, and this is many times quicker
+        return True
     found = _match(cell)
     return found is not None and not (found["unit"] or "").isalpha()
 
 
 def mostly_numbers(cells: list[str]) -> bool:
     sample = [cell for cell in _sample(list(filter(None, cells))) if cell.lower() not in MISSING | FILLERS]
-    return 2 * sum(_match(cell) is not None for cell in sample) > len(sample)
+    return 2 * sum(is_number(cell) or _match(cell) is not None for cell in sample) > len(sample)
 
 
 def marks_in(cells: list[str], separator: str) -> set[Mark]:
@@ -166,7 +170,7 @@ def _plain_numbers(cells: list[str], mark: Mark, separator: str) -> Floats | Non
 
 
 def _match(cell: str) -> re.Match[str] | None:
-    if len(cell) > 60:
+    if len(cell) > LONGEST:
         return None
     found = NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"}))
     return found if found and any(form.fullmatch(found["digits"]) for form in WITH_MARK.values()) else None

@@ -1,8 +1,8 @@
 """Telling what separates a text file's columns. `csv.Sniffer` is misled by titles, decimal commas and uneven rows."""
 
 import re
+from collections import Counter
 from itertools import pairwise
-from statistics import fmean, mode
 
 from boundary_lab.datasets.reading.layout import FOOTNOTE
 from boundary_lab.datasets.reading.numbers import is_number
@@ -22,10 +22,10 @@ def find_separator(text: str) -> str:
         split = [cells for row in rows if len(cells := _cells(row, separator)) > 1]
         if 2 * len(split) <= len(rows):  # one column, or more prose than table
             return False, False, 0 if separator == " " else len(split)
-        width = mode(map(_width, split))
+        ((width, _),) = Counter(map(_width, split)).most_common(1)
         pairs = pairwise(_cells(line, separator) for line in top)
         has_header = any(_width(cells) == width and len(below) > 1 and _are_names(cells) for cells, below in pairs)
-        return True, has_header, fmean(map(_tidiness, split))
+        return True, has_header, sum(map(_tidiness, split)) / len(split)
 
     fits = {separator: fit(separator) for separator in SEPARATORS}
     best, second, *_ = sorted(fits, key=fits.__getitem__, reverse=True)
@@ -64,5 +64,5 @@ def _are_names(cells: list[str]) -> bool:
 def _tidiness(cells: list[str]) -> float:
     """The wrong separator leaves the right one inside cells. Such a row counts only by its share of numbers."""
     if any(not is_number(cell) if STRAY.search(cell) else holds_several_numbers(cell) for cell in cells):
-        return fmean(map(is_number, filter(None, cells)))
+        return sum(map(is_number, cells)) / sum(map(bool, cells))
     return 1

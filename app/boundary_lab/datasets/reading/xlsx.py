@@ -6,13 +6,12 @@ before the calendar.
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,6 +20,10 @@ from boundary_lab.datasets.table import MOST_BYTES, MOST_COLUMNS
 from boundary_lab.errors import Refusal
 from boundary_lab.ml.cancellation import checkpoint
 from boundary_lab.settings.shared import MOST_ROWS
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+    from zipfile import ZipInfo
 
 MOST_UNPACKED_BYTES = 6 * MOST_BYTES
 MOST_CELLS = 25_000_000  # of a sheet's block
@@ -60,6 +63,8 @@ def or_damaged(name: str) -> Iterator[None]:
 
 class Package:
     def __init__(self, content: bytes, name: str) -> None:
+        import zipfile
+
         self.content, self.name = content, name
         with or_damaged(name):
             self.archive = zipfile.ZipFile(io.BytesIO(content))
@@ -69,6 +74,8 @@ class Package:
 
     def made_safe(self) -> tuple[bytes, dict[str, Removed]]:
         """The workbook without such cells, and what was removed, by sheet."""
+        import zipfile
+
         unsafe = {part: found for part in self.archive.infolist() if (found := self._survey(part))}
         if not unsafe:
             return self.content, {}
@@ -81,7 +88,7 @@ class Package:
         sheets = self._sheet_names()
         return saved.getvalue(), {sheets.get(_stem(part.filename), ""): found[0] for part, found in unsafe.items()}
 
-    def _survey(self, part: zipfile.ZipInfo) -> tuple[Removed, int, int] | None:
+    def _survey(self, part: "ZipInfo") -> tuple[Removed, int, int] | None:
         """For a sheet that may have cells to remove: an empty record of them, and the last column and row to keep."""
         columns, rows, size, row_tags, suspect = set[int](), set[int](), 0, 0, False
         for xml in self._stretches(part):
@@ -108,7 +115,7 @@ class Package:
             else None
         )
 
-    def _stretches(self, part: zipfile.ZipInfo) -> Iterator[bytes]:
+    def _stretches(self, part: "ZipInfo") -> Iterator[bytes]:
         """A part, cut where a cell begins."""
         with or_damaged(self.name):
             stream = self.archive.open(part)
@@ -126,7 +133,9 @@ class Package:
             yield xml[:cut]
             rest = xml[cut:]
 
-    def _elements(self, part: str, path: str) -> list[ElementTree.Element]:
+    def _elements(self, part: str, path: str) -> list["Element"]:
+        from xml.etree import ElementTree
+
         found = [name for name in self.archive.namelist() if _stem(name) == part]
         with or_damaged(self.name):
             return ElementTree.fromstring(self.archive.read(found[0])).findall(path) if found else []
