@@ -5,8 +5,6 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-import segno
-
 from boundary_lab.datasets.saving import Scene, as_csv, write_scene
 from boundary_lab.datasets.sharing import shared_table
 from boundary_lab.datasets.table import MOST_BYTES
@@ -190,6 +188,8 @@ def _link(screens: list[Screen]) -> Fields:
 
 def _share(context: _Context) -> Reply:
     """The link's query, and a QR code for the room. That opens the offline file, where a server offers it."""
+    import segno  # brings urllib, ssl and xml with it, which would slow the engine's start
+
     screens, request = context.on_screen()[2], context.request
     found = screens[0].run
     query = links.shared_query(found, _link(screens))
