@@ -80,8 +80,8 @@ class Plane:
         if len(rows) <= most:
             return np.arange(len(rows))
         luck = random_stream(0, "drawn").random_sample(rows.ids.max() + 1)[rows.ids]
-        turn = np.where(rows.ids >= self.data.first_drawn_id, -1, luck) + 2 * ~self.in_sight(rows)
-        return np.sort(np.argpartition(turn, most)[:most])
+        turn = luck - (rows.ids >= self.data.first_drawn_id) + 2 * ~self.in_sight(rows)
+        return np.sort(np.argsort(turn, kind="stable")[:most])  # copies of a row share its id, and so tie
 
     @cached_property
     def train_drawn(self) -> Ints:
