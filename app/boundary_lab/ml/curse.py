@@ -30,7 +30,8 @@ def on_a_sheet(x: Floats, d: int, seed: int) -> Floats:
 def squared_distances(queries: Floats, points: Floats) -> Floats:
     """As (queries, points), by one matrix product. The points should be centred, or digits are lost."""
     own, other = np.einsum("qf,qf->q", queries, queries), np.einsum("pf,pf->p", points, points)
-    return np.asarray(np.maximum(own[:, None] + other - 2 * queries @ points.T, 0))
+    squared = own[:, None] + other - 2 * queries @ points.T
+    return np.where(squared > 1e-14 * own[:, None], squared, 0)  # what rounding leaves between copies is zero
 
 
 def growing_distances(queries: Floats, points: Floats, ds: Ints) -> Iterator[Floats]:

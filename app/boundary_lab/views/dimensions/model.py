@@ -109,7 +109,8 @@ def _distances(sample: Sample, ds: Ints, *, sheet: bool) -> Distances:
 def _spread(squared_at_each_d: Iterable[Floats]) -> Spread:
     histogram, ratio = [], []
     for shares in map(curse.shares_of_farthest, squared_at_each_d):
-        histogram.append(np.bincount(np.minimum(shares * BINS, BINS - 1).astype(int).ravel(), minlength=BINS))
+        bins = np.minimum(shares * BINS + 1e-9, BINS - 1)  # whole-numbered data lands on edges, give or take rounding
+        histogram.append(np.bincount(bins.astype(int).ravel(), minlength=BINS))
         ratio.append(shares.min(axis=1).mean())
     return Spread(np.array(histogram), np.array(ratio))
 
