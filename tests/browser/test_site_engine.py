@@ -57,6 +57,7 @@ def cases():
     yield "knn", {"features": ",".join(f"x{i}" for i in range(40))}, table(random.normal(size=(300, 40)), y)
     yield "tree", {"data": "picnic", "rank": "ratio"}, ""
     yield "forest", {"data": "wine", "ensemble": "random-forest", "criterion": "error"}, ""
+    yield "dimensions", {"data": "gym", "scale": "none"}, ""
     yield "regression", {}, table(x, 1e9 * x[:, 0] + y)
     for view in ("knn", "tree", "prune"):  # a product of two counts passes 2³¹
         yield view, {"data": "moons", "rows": "100000", "criterion": "gini"}, ""

@@ -24,7 +24,7 @@ function rangeOf(axis: Axis, from: number, to: number) {
 export class Axes {
   private readonly element: HTMLElement;
   private readonly palette: Palette;
-  private readonly ready: Promise<PlotView>;
+  private readonly ready: Promise<PlotView | null>;
   private view?: PlotView;
   private key = "";
   private shown: Promise<Box | null> = Promise.resolve(null);
@@ -35,6 +35,7 @@ export class Axes {
     this.palette = palette;
     element.style.visibility = "hidden";
     this.ready = bokehLoaded().then(async () => {
+      if (this.key === "removed") return null;
       const [view] = (await Bokeh.embed.embed_item(emptyPlot(x.kind, y.kind, randomName()), element)).roots;
       view.repainted.connect(() => this.onRepaint());
       return view;
@@ -59,7 +60,7 @@ export class Axes {
 
   private async redraw(key: string, plot: Plot, frame: Frame, width: number, height: number): Promise<Box | null> {
     const view = await this.ready;
-    if (key !== this.key) return null;
+    if (!view || key !== this.key) return null;
     const [{ model }, [u0, u1, v0, v1], faint] = [view, frame.window, this.palette.colorOf("faint")];
     model.x_range.setv(rangeOf(plot.x, u0, u1));
     model.y_range.setv(rangeOf(plot.y, v0, v1));
@@ -157,8 +158,9 @@ export class Axes {
 
   async remove(): Promise<void> {
     this.key = "removed";
-    const { document } = (await this.ready).model;
+    const document = (await this.ready)?.model.document;
     this.onRepaint();
+    if (!document) return;
     document.clear();
     Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1);
   }
