@@ -49,7 +49,7 @@ def test_following_chains_changes_no_tree(make, criterion, seed, monkeypatch):
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "error"])
 def test_a_chain_is_not_scored_afresh_at_every_link(criterion, monkeypatch):
     scored, score = [], growing.best_questions
-    monkeypatch.setattr(growing, "best_questions", lambda *given: scored.append(1) or score(*given))
+    monkeypatch.setattr(growing, "best_questions", lambda *given, **named: scored.append(1) or score(*given, **named))
     i = np.arange(1000)
     assert grow(Examples(i[:, None] * 1.0, i % 2, 2), TreeRules(criterion)).depth[-1] == 999
     assert len(scored) < 100

@@ -6,9 +6,9 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from boundary_lab import report
-from boundary_lab.ml.fast.choosing import Examples
+from boundary_lab.ml.fast.choosing import Examples, RandomFeatures
 from boundary_lab.ml.fast.splits import TreeRules
-from boundary_lab.ml.forest import Ballot, grow_forest, random_features
+from boundary_lab.ml.forest import Ballot, grow_forest
 
 
 @pytest.mark.parametrize("max_features", [2, 6])
@@ -40,10 +40,10 @@ def test_a_bootstrap_misses_about_a_third_of_the_rows():
 
 def test_each_node_draws_evenly_from_the_features_that_can_split_it():
     offering = np.tile([[True], [False], [True], [True]], 3000)
-    drawn = random_features(2, np.random.RandomState(0))(offering)
+    drawn = RandomFeatures(2, np.random.RandomState(0)).among(offering)
     assert (drawn.sum(axis=0) == 2).all()
     assert drawn.mean(axis=1) == pytest.approx([2 / 3, 0, 2 / 3, 2 / 3], abs=0.03)
-    assert (random_features(4, np.random.RandomState(0))(offering) == offering).all()
+    assert (RandomFeatures(4, np.random.RandomState(0)).among(offering) == offering).all()
 
 
 def test_a_tied_vote_goes_to_the_first_class():

@@ -8,7 +8,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.cancellation import checkpoint
-from boundary_lab.ml.fast.choosing import Examples, FeatureFilter
+from boundary_lab.ml.fast.choosing import Examples, RandomFeatures
 from boundary_lab.ml.fast.growing import grow_many
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.fast.tree import Tree
@@ -28,25 +28,15 @@ def bootstrap(rows: int, seed: int, number: int) -> Ints:
     return random_stream(seed, f"bag {number}").randint(rows, size=rows)
 
 
-def random_features(most: int, random: np.random.RandomState) -> FeatureFilter:
-    """Each node draws its own features, from those that can split it."""
-
-    def consider(offering: Bools) -> Bools:
-        luck = np.where(offering, random.random_sample(offering.shape), np.inf)
-        return np.asarray(offering & (luck <= np.sort(luck, axis=0)[most - 1]))
-
-    return consider
-
-
 def grow_forest(examples: Examples, rules: TreeRules, max_features: int, seed: int) -> Iterator[Member]:
     """Trees without end, so that a larger forest begins with the smaller one. With all features, this is bagging."""
     rows = len(examples.y)
     at_once = int(np.clip(MOST_ROWS_AT_ONCE // rows, 1, MOST_TREES_AT_ONCE))
     is_bagging = max_features == examples.x.shape[1]
-    consider = None if is_bagging else random_features(max_features, random_stream(seed, "features"))
+    random = None if is_bagging else RandomFeatures(max_features, random_stream(seed, "features"))
     for first in count(0, at_once):
         samples = [bootstrap(rows, seed, first + i) for i in range(at_once)]
-        for tree, sample in zip(grow_many(examples, rules, samples, consider), samples, strict=True):
+        for tree, sample in zip(grow_many(examples, rules, samples, random), samples, strict=True):
             yield Member(tree, np.bincount(sample, minlength=rows) == 0)
 
 

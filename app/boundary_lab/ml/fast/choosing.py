@@ -1,6 +1,6 @@
 """Choosing questions: those that a node offers, and the best for every node of a level at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -60,7 +60,22 @@ class Questions:
         return cls(np.full(nodes, -1), np.full(nodes, np.nan))
 
 
-FeatureFilter = Callable[[Bools], Bools]  # from the (features, nodes) that offer a question, those to consider
+@dataclass(frozen=True)
+class RandomFeatures:
+    """In a random forest each node draws its own features, from those that can split it."""
+
+    most: int
+    random: np.random.RandomState
+
+    def among(self, offering: Bools) -> Bools:
+        """Those to consider, of the (features, nodes) that offer a question."""
+        luck = np.where(offering, self.random.random_sample(offering.shape), np.inf)
+        return np.asarray(offering & (luck <= np.sort(luck, axis=0)[self.most - 1]))
+
+    def subsets(self, features: int) -> Iterator[list[int]]:
+        """The draws of one node after another, where every feature offers a question."""
+        while True:
+            yield from np.sort(self.random.random_sample((128, features)).argsort()[:, : self.most]).tolist()
 
 
 def usable(rows: Ints, rules: TreeRules) -> Bools:
@@ -96,7 +111,7 @@ def standings(gains: Floats, ratios: Floats, rules: TreeRules, tie: Floats | flo
     return np.where(gains >= mean - tie, ratios, -np.inf)
 
 
-def best_questions(level: Level, examples: Examples, rules: TreeRules, consider: FeatureFilter | None) -> Questions:
+def best_questions(level: Level, examples: Examples, rules: TreeRules, random: RandomFeatures | None) -> Questions:
     """Each feature puts up its best question, and the best of those is asked."""
     count = len(level.impurity)
     tie = TIE * (level.impurity if rules.criterion == "variance" else np.ones(count))
@@ -120,8 +135,8 @@ def best_questions(level: Level, examples: Examples, rules: TreeRules, consider:
             gains[feature, nodes], thresholds[feature, nodes] = best_gains, cuts
             if rules.rank == "ratio":
                 ratios[feature, nodes] = gain_ratio(best_gains, rows)
-    if consider:
-        gains = np.where(consider(np.isfinite(gains)), gains, -np.inf)
+    if random:
+        gains = np.where(random.among(np.isfinite(gains)), gains, -np.inf)
     scores = standings(gains, ratios, rules, tie)
     winner, nodes = first_best(scores, tie), np.arange(count)
     asks = np.isfinite(scores[winner, nodes]) & (gains[winner, nodes] >= rules.min_gain - TIE)

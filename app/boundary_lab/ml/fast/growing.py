@@ -5,7 +5,7 @@ All the nodes of one level are handled together, and so are all the trees of a f
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.chains import FEWEST_ROWS, can_follow, follow
 from boundary_lab.ml.fast.choosing import (
     Examples,
-    FeatureFilter,
     Level,
     Questions,
+    RandomFeatures,
     best_questions,
 )
+from boundary_lab.ml.fast.peeling import Chain
 from boundary_lab.ml.fast.splits import (
     Runs,
     TreeRules,
@@ -50,6 +51,7 @@ class Frontier:
 
 Nodes = dict[str, Array]  # columns of a Tree
 Chooser = Callable[[Level], Questions]
+Follower = Callable[[Floats, Ints, Ints], Chain | None]
 
 
 def grow(examples: Examples, rules: TreeRules) -> Tree:
@@ -57,21 +59,22 @@ def grow(examples: Examples, rules: TreeRules) -> Tree:
 
 
 def grow_many(
-    examples: Examples, rules: TreeRules, samples: Sequence[Ints], consider: FeatureFilter | None = None
+    examples: Examples, rules: TreeRules, samples: Sequence[Ints], random: RandomFeatures | None = None
 ) -> list[Tree]:
     """One greedy tree for each sample of rows."""
-    chains = not consider and not any(examples.n_values) and can_follow(rules, examples.n_classes)
+    chains = not any(examples.n_values) and can_follow(rules, examples.n_classes, bool(random))
+    choose = partial(best_questions, examples=examples, rules=rules, random=random)
     return build(
-        examples, rules, samples, lambda level: best_questions(level, examples, rules, consider), chains=chains
+        examples, rules, samples, choose, partial(follow, criterion=rules.criterion, random=random) if chains else None
     )
 
 
 def build(
-    examples: Examples, rules: TreeRules, samples: Sequence[Ints], choose: Chooser, *, chains: bool = False
+    examples: Examples, rules: TreeRules, samples: Sequence[Ints], choose: Chooser, chains: Follower | None = None
 ) -> list[Tree]:
     """Grow one tree a sample. The stopping rules pick the nodes that may ask, and `choose` their questions.
 
-    `chains` allows a shortcut that gives what `best_questions` would.
+    `chains` is a shortcut that gives what `choose` would.
     """
     drawn = np.concatenate(samples)
     columns, y = np.ascontiguousarray(examples.x[drawn].T), examples.y[drawn]
@@ -83,9 +86,8 @@ def build(
     next_try = 2 if rules.criterion == "error" else USUAL_DEPTH
     while len(front.depth):
         if chains and front.depth.min() >= next_try:
-            front, links = _follow_chains(front, columns, y, examples.n_classes, rules)
-            found += links
-            if max((len(chain["rows"]) for chain in links), default=0) < SHORTEST_CHAIN:
+            front, longest = _follow_chains(front, chains, columns, y, examples.n_classes, rules, found)
+            if longest < SHORTEST_CHAIN:
                 next_try = int(front.depth.min()) * 5 // 4
         runs, count = front.runs, len(front.depth)
         nodes, target, pure = _describe(y, front.orders[0], runs, examples.n_classes, rules)
@@ -110,34 +112,38 @@ def build(
 
 
 def _follow_chains(
-    front: Frontier, columns: Floats, y: Ints, n_classes: int, rules: TreeRules
-) -> tuple[Frontier, list[Nodes]]:
-    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also the links."""
-    child = np.full(len(y), -1)
-    child[front.orders[0]] = front.runs.node
-    depths, places, found = [front.depth.copy()], [front.place.copy()], []
-    for node in np.flatnonzero(front.runs.sizes >= max(2 * FEWEST_ROWS, front.runs.sizes.max() // 4)).tolist():
-        orders = np.array([order[front.runs.starts[node] : front.runs.ends[node]] for order in front.orders])
-        room = None if rules.max_depth is None else rules.max_depth - int(front.depth[node])
-        if not (links := list(islice(follow(columns, y, orders, rules.criterion), room))):
+    front: Frontier, chains: Follower, columns: Floats, y: Ints, n_classes: int, rules: TreeRules, found: list[Nodes]
+) -> tuple[Frontier, int]:
+    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also the longest."""
+    runs, child = front.runs, np.full(len(y), -1)
+    child[front.orders[0]] = runs.node
+    depths, places, longest, nodes = [front.depth.copy()], [front.place.copy()], 0, len(front.depth)
+    mixed = np.minimum.reduceat(y[front.orders[0]], runs.starts) < np.maximum.reduceat(y[front.orders[0]], runs.starts)
+    large = mixed & (runs.sizes >= max(2 * FEWEST_ROWS, (runs.sizes * mixed).max() // 4))
+    for node in np.flatnonzero(large & (front.depth != rules.max_depth)).tolist():
+        orders = np.array([order[runs.starts[node] : runs.ends[node]] for order in front.orders])
+        if not (chain := chains(columns, y, orders)):
             continue
-        feature, parted, yes, below, above = zip(*links, strict=True)
-        sides, rows = Runs(np.array([len(some) for some in parted])), np.concatenate(parted)
-        child[rows] = sum(map(len, depths)) + sides.node
-        lost = np.bincount(sides.node * n_classes + y[rows], minlength=len(links) * n_classes).reshape(-1, n_classes)
+        room = None if rules.max_depth is None else rules.max_depth - int(front.depth[node])
+        sizes, feature, yes, beyond = (part[:room] for part in chain[1:])
+        sides, links = Runs(sizes), len(sizes)
+        rows = chain.parted[: sides.ends[-1]]
+        child[rows] = nodes + sides.node
+        lost = np.bincount(sides.node * n_classes + y[rows], minlength=links * n_classes).reshape(-1, n_classes)
         counts = np.bincount(y[orders[0]], minlength=n_classes) - np.cumsum(lost, axis=0) + lost
-        depth = front.depth[node] + np.arange(len(links) + 1)
-        place = front.place[node] + np.append(0, np.cumsum(sides.sizes * yes))
-        gap = np.column_stack([below, above])
+        depth = front.depth[node] + np.arange(links + 1)
+        place = front.place[node] + np.append(0, np.cumsum(sizes * yes))
+        gap = np.sort(columns[feature, [rows[sides.ends - 1], beyond]].T)
         found.append(
             {"rows": counts.sum(axis=1), "counts": counts, "prediction": counts.argmax(axis=1)}
             | {"impurity": impurity(counts.T, rules.criterion), "depth": depth[:-1], "place": place[:-1]}
-            | {"feature": np.array(feature), "threshold": threshold_between(gap[:, 0], gap[:, 1], rules), "gap": gap}
+            | {"feature": feature, "threshold": threshold_between(gap[:, 0], gap[:, 1], rules), "gap": gap}
         )
         depths[0][node], places[0][node] = depth[-1], place[-1]
         depths.append(depth[1:])
         places.append(place[:-1] + np.where(yes, 0, orders.shape[1] - sides.ends))
-    return front.regrouped(child, np.concatenate(depths), np.concatenate(places)) if found else front, found
+        longest, nodes = max(longest, links), nodes + links
+    return front.regrouped(child, np.concatenate(depths), np.concatenate(places)) if longest else front, longest
 
 
 def _regroup(order: Ints, group: Ints, groups: int) -> Ints:
