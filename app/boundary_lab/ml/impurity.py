@@ -4,6 +4,7 @@ Every function takes sums over rows along its first axis, and keeps any further 
 are class counts. For `variance` they are the count, the sum and the sum of squares.
 """
 
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -52,6 +53,27 @@ def gain(parent_impurity: Floats | float, sides: Array, criterion: Criterion) ->
     return without_dust(parent_impurity - remaining, parent_impurity)
 
 
+def left_over(sides: Array, criterion: Criterion) -> Floats:
+    """Rows × impurity, summed over two sides that are not empty. From whole counts, it needs no shares."""
+    rows = sides[0] if criterion == "variance" else np.add.reduce(sides, dtype=sides.dtype)
+    if criterion == "entropy":
+        table = _n_log_n(int(rows.max(initial=0)).bit_length())
+        each = table.take(rows)
+        for counts in sides:
+            each -= table.take(counts)
+    elif criterion == "gini":
+        each = rows - np.add.reduce(np.square(sides, dtype=float)) / rows
+    else:
+        each = rows * impurity(sides, criterion) if criterion == "variance" else rows - np.maximum.reduce(sides)
+    return np.asarray(each[0] + each[1])
+
+
+@cache
+def _n_log_n(bits: int) -> Floats:
+    n = np.arange(2.0**bits)
+    return np.asarray(n * np.log2(n.clip(min=1)))
+
+
 def without_dust(gains: Floats, parent_impurity: Floats | float) -> Floats:
     """Gain is never negative, and what rounding leaves of a zero is zero."""
     return np.where(gains > 1e-14 * parent_impurity, gains, 0.0)
@@ -59,7 +81,7 @@ def without_dust(gains: Floats, parent_impurity: Floats | float) -> Floats:
 
 def first_best(scores: Floats, tie: Floats | float = TIE) -> Array:
     """Along the first axis, the position of the largest score, and the first of equals."""
-    return np.asarray(np.argmax(scores >= scores.max(axis=0) - tie, axis=0))
+    return np.asarray((scores >= scores.max(axis=0) - tie).argmax(axis=0))
 
 
 def gain_ratio(gains: Floats, rows: Array) -> Floats:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checked, checkpoint
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.splits import (
     Candidates,
     Runs,
@@ -17,9 +17,10 @@ from boundary_lab.ml.fast.splits import (
     place_cuts,
     row_sums,
     sides_of_cuts,
-    threshold_between,
 )
-from boundary_lab.ml.impurity import TIE, first_best, gain, gain_ratio, size
+from boundary_lab.ml.impurity import TIE, Criterion, first_best, gain, gain_ratio, impurity, left_over, size
+
+CELLS_AT_ONCE = 16_000  # rows × features. Fewer calls are quicker, until the arrays outgrow the processor's cache
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,20 @@ class Examples:
         return self.n_values[feature] if self.n_values else 0
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     """Nodes that may still ask a question. They are of one depth, unless a chain was followed."""
 
     depth: Ints
     runs: Runs
-    orders: list[Ints]  # for each feature: the rows, node after node, ascending in that feature
+    orders: Ints  # (features, rows): node after node, each node's rows ascending in the feature
     columns: Floats  # (features, rows)
     y: Array  # a measurement is taken from its node's mean, which keeps the variance exact
-    impurity: Floats
+    sums: Array  # (sums, nodes)
+    criterion: Criterion
+
+    @property
+    def impurity(self) -> Floats:
+        return impurity(self.sums, self.criterion)
 
 
 @dataclass
@@ -112,59 +117,72 @@ def standings(gains: Floats, ratios: Floats, rules: TreeRules, tie: Floats | flo
 
 
 def best_questions(level: Level, examples: Examples, rules: TreeRules, random: RandomFeatures | None) -> Questions:
-    """Each feature puts up its best question, and the best of those is asked."""
-    count = len(level.impurity)
-    tie = TIE * (level.impurity if rules.criterion == "variance" else np.ones(count))
-    gains = np.full((len(level.orders), count), -np.inf)
-    ratios, thresholds = gains.copy(), np.full(gains.shape, np.nan)
+    """Each feature puts up its best question, and the best of those is asked.
+
+    Unless it is on a grid, a threshold is the observed value next to the cut.
+    """
+    runs, (features, rows), count = level.runs, level.orders.shape, len(level.depth)
+    tie = TIE if examples.n_classes else TIE * level.impurity
+    gains, ratios, thresholds = found = np.full((3, features, count), -np.inf)
     branches: dict[tuple[int, int], Ints] = {}
-    for feature, order in enumerate(level.orders):
-        checkpoint()
-        values, y = level.columns[feature].take(order), level.y.take(order)
-        sums = row_sums(y, examples.n_classes)
+    # A running total of measurements rounds less over one feature alone.
+    step = max(1, CELLS_AT_ONCE // rows) if examples.n_classes and not any(examples.n_values) else 1
+    for feature in checked(range(0, features, step)):
         if n_values := examples.values_of(feature):
-            varies = values[level.runs.starts] < values[level.runs.ends - 1]
-            for node in checked(np.flatnonzero(varies).tolist()):
-                run = slice(level.runs.starts[node], level.runs.ends[node])
-                found = category_candidates(values[run], sums[:, run], n_values, rules)
-                if found.branch is not None and (best := best_candidate(found, rules, tie[node])) is not None:
-                    gains[feature, node], branches[feature, node] = (found.gain[best], found.branch[best].copy())
-                    ratios[feature, node] = gain_ratio(found.gain[best], found.rows(rules.criterion)[:, best])
+            values, y = level.columns[feature].take(level.orders[feature]), level.y.take(level.orders[feature])
+            sums, ties, thresholds[feature] = row_sums(y, examples.n_classes), np.broadcast_to(tie, count), np.nan
+            for node in checked(np.flatnonzero(values[runs.starts] < values[runs.ends - 1]).tolist()):
+                run = slice(runs.starts[node], runs.ends[node])
+                offered = category_candidates(values[run], sums[:, run], n_values, rules)
+                if offered.branch is not None and (best := best_candidate(offered, rules, ties[node])) is not None:
+                    gains[feature, node], branches[feature, node] = offered.gain[best], offered.branch[best].copy()
+                    ratios[feature, node] = gain_ratio(offered.gain[best], offered.rows(rules.criterion)[:, best])
         else:
-            nodes, best_gains, rows, cuts = _best_cuts(values, y, sums, level, rules, tie)
-            gains[feature, nodes], thresholds[feature, nodes] = best_gains, cuts
-            if rules.rank == "ratio":
-                ratios[feature, nodes] = gain_ratio(best_gains, rows)
+            _best_cuts(
+                level, slice(feature, feature + step), examples, rules, tie, found.reshape(3, -1)[:, feature * count :]
+            )
     if random:
         gains = np.where(random.among(np.isfinite(gains)), gains, -np.inf)
     scores = standings(gains, ratios, rules, tie)
-    winner, nodes = first_best(scores, tie), np.arange(count)
-    asks = np.isfinite(scores[winner, nodes]) & (gains[winner, nodes] >= rules.min_gain - TIE)
+    winner = first_best(scores, tie)
+    won = winner * count + np.arange(count)
+    asks = np.isfinite(scores.take(won))
+    if rules.min_gain:
+        asks &= gains.take(won) >= rules.min_gain - TIE
     return Questions(
         np.where(asks, winner, -1),
-        np.where(asks, thresholds[winner, nodes], np.nan),
+        np.where(asks, thresholds.take(won), np.nan),
         {node: branch for (feature, node), branch in branches.items() if asks[node] and winner[node] == feature},
     )
 
 
 def _best_cuts(
-    values: Floats, y: Array, sums: Array, level: Level, rules: TreeRules, tie: Floats
-) -> tuple[Ints, Floats, Ints, Floats]:
-    """The nodes that a numeric feature can split, with the gain, side sizes and threshold of their best cut."""
-    runs = level.runs
+    level: Level, features: slice, examples: Examples, rules: TreeRules, tie: Floats | float, out: Floats
+) -> None:
+    """Puts the gain, gain ratio and threshold of each best cut in `out`, which is (3, features × nodes).
+
+    The numeric features lie end to end, as though each had nodes of its own.
+    """
+    orders, columns, count = level.orders[features], level.columns[features], len(level.depth)
+    runs = level.runs if len(orders) == 1 else Runs(np.concatenate([level.runs.sizes] * len(orders)))
+    values = np.concatenate([column.take(order) for column, order in zip(columns, orders, strict=True)])
+    y = level.y.take(orders).ravel()
     node, position, thresholds = place_cuts(values, y, runs, rules)
     if rules.min_leaf > 1 or thresholds is not None:
         keep = usable(np.array([position - runs.starts[node], runs.ends[node] - position]), rules)
         node, position = node[keep], position[keep]
         thresholds = None if thresholds is None else thresholds[keep]
-    sides = sides_of_cuts(sums, runs, node, position)
-    gains = gain(level.impurity[node], sides, rules.criterion)
-    top = np.full(len(tie), -np.inf)
-    np.maximum.at(top, node, gains)
-    tied = np.flatnonzero(gains >= (top - tie)[node])
-    best = tied[np.diff(node[tied], prepend=-1) > 0]  # the lowest threshold comes first
-    if thresholds is None:
-        cuts = threshold_between(values[position[best] - 1], values[position[best]], rules)
+    cuts = np.bincount(node, minlength=len(runs.sizes))
+    nodes = cuts.nonzero()[0]
+    sides = sides_of_cuts(row_sums(y, examples.n_classes), runs, cuts, position)
+    left, offers, rows = left_over(sides, rules.criterion), Runs(cuts[nodes]), runs.sizes[nodes]
+    good_enough = np.minimum.reduceat(left, offers.starts) + rows * (tie if isinstance(tie, float) else tie[nodes])
+    tied = (left <= good_enough.repeat(offers.sizes)).nonzero()[0]
+    best = tied[tied.searchsorted(offers.starts)]  # the lowest threshold comes first
+    out[2, nodes] = values[position[best] - (rules.test == "le")] if thresholds is None else thresholds[best]
+    if rules.rank == "gain" and not rules.min_gain and not any(examples.n_values):
+        out[0, nodes] = -left[best] / rows  # the node's own impurity is the same for every feature
     else:
-        cuts = thresholds[best]
-    return node[best], gains[best], size(sides[..., best], rules.criterion), cuts
+        sides = sides[..., best].astype(float)
+        out[0, nodes] = gain(level.impurity[nodes % count], sides, rules.criterion)
+        out[1, nodes] = gain_ratio(out[0, nodes], size(sides, rules.criterion))

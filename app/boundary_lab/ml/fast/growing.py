@@ -4,13 +4,13 @@ All the nodes of one level are handled together, and so are all the trees of a f
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checked
+from boundary_lab.ml.cancellation import checked, checkpoint
 from boundary_lab.ml.fast.chains import FEWEST_ROWS, can_follow, follow
 from boundary_lab.ml.fast.choosing import (
     Examples,
@@ -34,19 +34,14 @@ USUAL_DEPTH = 24  # beyond it, a tree of entropy or Gini may be growing a chain
 SHORTEST_CHAIN = 8  # that pays for the attempt
 
 
-@dataclass(frozen=True)
-class Frontier:
+class Frontier(NamedTuple):
     """The nodes that are yet to be looked at."""
 
     depth: Ints
     place: Ints  # how many rows lie to a node's left, with all the trees side by side
-    runs: Runs
-    orders: list[Ints]
-
-    def regrouped(self, child: Ints, depth: Ints, place: Ints) -> "Frontier":
-        """The frontier in which each row is at the node `child`, or has stopped if that is −1."""
-        orders = [_regroup(order[child[order] >= 0], child, len(depth)) for order in checked(self.orders)]
-        return Frontier(depth, place, Runs(np.bincount(child[orders[0]], minlength=len(depth))), orders)
+    sizes: Ints
+    rows: Ints
+    node: Ints  # for each of `rows`
 
 
 Nodes = dict[str, Array]  # columns of a Tree
@@ -65,122 +60,164 @@ def grow_many(
     chains = not any(examples.n_values) and can_follow(rules, examples.n_classes, bool(random))
     choose = partial(best_questions, examples=examples, rules=rules, random=random)
     return build(
-        examples, rules, samples, choose, partial(follow, criterion=rules.criterion, random=random) if chains else None
+        examples,
+        rules,
+        samples,
+        choose,
+        partial(follow, criterion=rules.criterion, random=random) if chains else None,
+        placed=rules.thresholds == "grid",
     )
 
 
 def build(
-    examples: Examples, rules: TreeRules, samples: Sequence[Ints], choose: Chooser, chains: Follower | None = None
+    examples: Examples,
+    rules: TreeRules,
+    samples: Sequence[Ints],
+    choose: Chooser,
+    chains: Follower | None = None,
+    *,
+    placed: bool = True,
 ) -> list[Tree]:
     """Grow one tree a sample. The stopping rules pick the nodes that may ask, and `choose` their questions.
 
-    `chains` is a shortcut that gives what `choose` would.
+    `chains` is a shortcut that gives what `choose` would. Thresholds that are not `placed` only divide the rows
+    rightly, and are then put where the rules have them.
     """
-    drawn = np.concatenate(samples)
-    columns, y = np.ascontiguousarray(examples.x[drawn].T), examples.y[drawn]
+    drawn, n_classes = np.concatenate(samples), examples.n_classes
+    columns, y = examples.x.T.take(drawn, axis=1), examples.y.take(drawn)
     roots = Runs(np.array([len(sample) for sample in samples]))
-    orders = [_regroup(np.argsort(column), roots.node, len(samples)) for column in checked(columns)]
-    front = Frontier(np.zeros(len(samples), int), roots.starts, roots, orders)
-    found: list[Nodes] = []
+    orders = np.array([column.argsort() for column in checked(columns)])
+    front = Frontier(np.zeros(len(samples), int), roots.starts, roots.sizes, orders[0], roots.node.take(orders[0]))
+    settled: list[Nodes] = []
+    questions: list[Nodes] = []
     branches: dict[tuple[int, int], Ints] = {}
-    next_try = 2 if rules.criterion == "error" else USUAL_DEPTH
+    next_try, may_follow = 2 if rules.criterion == "error" else USUAL_DEPTH, True
     while len(front.depth):
-        if chains and front.depth.min() >= next_try:
-            front, longest = _follow_chains(front, chains, columns, y, examples.n_classes, rules, found)
-            if longest < SHORTEST_CHAIN:
-                next_try = int(front.depth.min()) * 5 // 4
-        runs, count = front.runs, len(front.depth)
-        nodes, target, pure = _describe(y, front.orders[0], runs, examples.n_classes, rules)
-        open_ = ~pure & (runs.sizes >= rules.min_split) & (front.depth != rules.max_depth)
-        asked, gap = Questions.none(count), np.full((count, 2), np.nan)
-        child, fan_out = np.full(len(y), -1), np.zeros(count, np.intp)
-        if open_.any():
-            orders = front.orders if open_.all() else [order[open_[runs.node]] for order in front.orders]
-            depth, place = front.depth[open_], front.place[open_]
-            level = Level(depth, Runs(runs.sizes[open_]), orders, columns, target, nodes["impurity"][open_])
-            chosen = choose(level)
-            asked.feature[open_], asked.threshold[open_] = chosen.feature, chosen.threshold
-            branches |= {(depth[node], place[node]): branch for node, branch in chosen.branch.items()}
-            child[orders[0]], fan_out[open_], gap[open_] = _send_down(level, chosen, rules)
-        nodes |= {"depth": front.depth, "place": front.place}
-        found.append(nodes | {"feature": asked.feature, "threshold": asked.threshold, "gap": gap})
-        moving = runs.sizes * (fan_out > 0)
-        shift = np.repeat(front.place - (np.cumsum(moving) - moving), fan_out)
-        front = front.regrouped(child, np.repeat(front.depth + 1, fan_out), shift)
-        front.place[:] += front.runs.starts
-    return _separate({name: np.concatenate([part[name] for part in found]) for name in found[0]}, branches, rules)
+        checkpoint()
+        nodes, target, mixed = _describe(y, front, n_classes, rules)
+        open_ = mixed & (front.sizes >= rules.min_split)
+        if rules.max_depth is not None:
+            open_ &= front.depth < rules.max_depth
+        settled.append(nodes | {"open": open_})
+        if not len(asking := open_.nonzero()[0]):
+            break
+        runs, depth, place = Runs(front.sizes[asking]), front.depth[asking], front.place[asking]
+        orders = _regroup(orders, front, asking, len(y))[:, : runs.ends[-1]]
+        level = Level(depth, runs, orders, columns, target, nodes["sums"].take(asking, axis=0).T, rules.criterion)
+        if chains and may_follow and depth.min() >= next_try:
+            front, links = _follow_chains(level, place, chains, rules)
+            # The open nodes come round again, as links or in the new frontier.
+            settled[-1] = {name: column[~open_] for name, column in settled[-1].items()}
+            settled += [part for part, _ in links]
+            questions += [part for _, part in links]
+            if max((len(part["feature"]) for _, part in links), default=0) < SHORTEST_CHAIN:
+                next_try = int(depth.min()) * 5 // 4
+            may_follow = False
+        else:
+            asked, may_follow = choose(level), True
+            branches |= {(depth[node], place[node]): branch for node, branch in asked.branch.items()}
+            front, gap = _send_down(level, place, asked, rules)
+            questions.append({"feature": asked.feature, "threshold": asked.threshold, "gap": gap})
+    return _separate(_finish(settled, questions, n_classes, rules, placed), branches, rules)
 
 
-def _follow_chains(
-    front: Frontier, chains: Follower, columns: Floats, y: Ints, n_classes: int, rules: TreeRules, found: list[Nodes]
-) -> tuple[Frontier, int]:
-    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also the longest."""
-    runs, child = front.runs, np.full(len(y), -1)
-    child[front.orders[0]] = runs.node
-    depths, places, longest, nodes = [front.depth.copy()], [front.place.copy()], 0, len(front.depth)
-    mixed = np.minimum.reduceat(y[front.orders[0]], runs.starts) < np.maximum.reduceat(y[front.orders[0]], runs.starts)
-    large = mixed & (runs.sizes >= max(2 * FEWEST_ROWS, (runs.sizes * mixed).max() // 4))
-    for node in np.flatnonzero(large & (front.depth != rules.max_depth)).tolist():
-        orders = np.array([order[runs.starts[node] : runs.ends[node]] for order in front.orders])
-        if not (chain := chains(columns, y, orders)):
-            continue
-        room = None if rules.max_depth is None else rules.max_depth - int(front.depth[node])
-        sizes, feature, yes, beyond = (part[:room] for part in chain[1:])
-        sides, links = Runs(sizes), len(sizes)
-        rows = chain.parted[: sides.ends[-1]]
-        child[rows] = nodes + sides.node
-        lost = np.bincount(sides.node * n_classes + y[rows], minlength=links * n_classes).reshape(-1, n_classes)
-        counts = np.bincount(y[orders[0]], minlength=n_classes) - np.cumsum(lost, axis=0) + lost
-        depth = front.depth[node] + np.arange(links + 1)
-        place = front.place[node] + np.append(0, np.cumsum(sizes * yes))
-        gap = np.sort(columns[feature, [rows[sides.ends - 1], beyond]].T)
-        found.append(
-            {"rows": counts.sum(axis=1), "counts": counts, "prediction": counts.argmax(axis=1)}
-            | {"impurity": impurity(counts.T, rules.criterion), "depth": depth[:-1], "place": place[:-1]}
-            | {"feature": feature, "threshold": threshold_between(gap[:, 0], gap[:, 1], rules), "gap": gap}
-        )
-        depths[0][node], places[0][node] = depth[-1], place[-1]
-        depths.append(depth[1:])
-        places.append(place[:-1] + np.where(yes, 0, orders.shape[1] - sides.ends))
-        longest, nodes = max(longest, links), nodes + links
-    return front.regrouped(child, np.concatenate(depths), np.concatenate(places)) if longest else front, longest
-
-
-def _regroup(order: Ints, group: Ints, groups: int) -> Ints:
-    """Bring each group's rows together, keeping their order. Narrow keys get NumPy's radix sort."""
-    return order[np.argsort(group[order].astype(np.min_scalar_type(groups)), kind="stable")]
-
-
-def _describe(y: Array, rows: Ints, runs: Runs, n_classes: int, rules: TreeRules) -> tuple[Nodes, Array, Bools]:
-    """What each node holds, the values to score questions on, and which nodes are pure enough to stop."""
-    here, count = y[rows], len(runs.sizes)
+def _describe(y: Array, front: Frontier, n_classes: int, rules: TreeRules) -> tuple[Nodes, Array, Bools]:
+    """What each node holds, the values to score questions on, and which nodes are too mixed to stop."""
+    nodes = {"depth": front.depth, "place": front.place, "rows": front.sizes}
     if n_classes:
-        counts = np.bincount(runs.node * n_classes + here, minlength=count * n_classes).reshape(count, n_classes)
-        prediction, sums = counts.argmax(axis=1), counts.T
-        pure = counts.max(axis=1) / runs.sizes >= rules.purity - TIE
-    else:
-        counts, prediction = np.zeros((count, 0), int), np.add.reduceat(here, runs.starts) / runs.sizes
-        pure = np.minimum.reduceat(here, runs.starts) == np.maximum.reduceat(here, runs.starts)
-        y = y.copy()
-        y[rows] -= prediction[runs.node]
-        sums = np.add.reduceat(row_sums(y[rows], 0), runs.starts, axis=1)
-    mixed = impurity(sums, rules.criterion)
-    return {"rows": runs.sizes, "counts": counts, "prediction": prediction, "impurity": mixed}, y, pure
+        counts = _count(front.node, y.take(front.rows), len(front.sizes), n_classes)
+        return nodes | {"sums": counts}, y, counts.max(axis=1) / front.sizes < rules.purity - TIE
+    rows, runs = front.rows[front.node.argsort(kind="stable")], Runs(front.sizes)
+    here, y = y[rows], y.copy()
+    mean = np.add.reduceat(here, runs.starts) / runs.sizes
+    y[rows] -= mean[runs.node]
+    nodes |= {"sums": np.add.reduceat(row_sums(y[rows], 0), runs.starts, axis=1).T, "prediction": mean}
+    return nodes, y, np.minimum.reduceat(here, runs.starts) < np.maximum.reduceat(here, runs.starts)
 
 
-def _send_down(level: Level, asked: Questions, rules: TreeRules) -> tuple[Ints, Ints, Floats]:
-    """Each row's child (−1 in a leaf), each node's number of children, and the gap around its threshold."""
-    runs = level.runs
-    values = level.columns[asked.feature[runs.node], level.orders[0]]
-    yes = answers_yes(values, asked.threshold[runs.node], rules.test)
+def _count(node: Ints, y: Ints, nodes: int, n_classes: int) -> Ints:
+    return np.bincount(node * n_classes + y, minlength=nodes * n_classes).reshape(nodes, n_classes)
+
+
+def _regroup(orders: Ints, front: Frontier, kept: Ints, rows: int) -> Ints:
+    """Bring each kept node's rows together, in the order that they had, and put all other rows last."""
+    narrow = np.min_scalar_type(len(kept))  # which gets NumPy's radix sort
+    number, key = np.full(len(front.sizes), len(kept), narrow), np.full(rows, len(kept), narrow)
+    number[kept] = np.arange(len(kept))
+    key[front.rows] = number.take(front.node)
+    return np.array([order.take(key.take(order).argsort(kind="stable")) for order in checked(orders)])
+
+
+def _send_down(level: Level, place: Ints, asked: Questions, rules: TreeRules) -> tuple[Frontier, Floats]:
+    """The children of a level, and the gap around each of its thresholds."""
+    runs, rows = level.runs, level.orders[0]
+    values = level.columns.take((asked.feature * level.columns.shape[1]).repeat(runs.sizes) + rows)
+    yes = answers_yes(values, asked.threshold.repeat(runs.sizes), rules.test)
     below = np.maximum.reduceat(np.where(yes, values, -np.inf), runs.starts)
     above = np.minimum.reduceat(np.where(yes, np.inf, values), runs.starts)
-    answer, fan_out = (~yes).astype(np.intp), np.where(asked.feature >= 0, 2, 0)
+    answer, fan_out = (~yes).astype(np.intp), 2 * (asked.feature >= 0)
     for node, branch in asked.branch.items():
         run = slice(runs.starts[node], runs.ends[node])
         answer[run], fan_out[node] = branch[values[run].astype(np.intp)], branch.max() + 1
-    child = np.where(fan_out[runs.node] > 0, (np.cumsum(fan_out) - fan_out)[runs.node] + answer, -1)
-    return child, fan_out, np.column_stack([below, above])
+    first_child = fan_out.cumsum() - fan_out
+    child = first_child.repeat(runs.sizes) + answer
+    if not fan_out.all():
+        moves = fan_out.repeat(runs.sizes) > 0
+        rows, child = rows[moves], child[moves]
+    sizes = np.bincount(child)
+    before = sizes.cumsum() - sizes
+    place = place.repeat(fan_out) + before - before[first_child.repeat(fan_out)]
+    return Frontier((level.depth + 1).repeat(fan_out), place, sizes, rows, child), np.array([below, above]).T
+
+
+def _follow_chains(
+    level: Level, place: Ints, chains: Follower, rules: TreeRules
+) -> tuple[Frontier, list[tuple[Nodes, Nodes]]]:
+    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also each chain's links."""
+    runs, columns, y, child = level.runs, level.columns, level.y, np.empty(len(level.y), np.intp)
+    child[level.orders[0]] = runs.node
+    depths, places, found, nodes = [level.depth.copy()], [place.copy()], [], len(place)
+    for node in np.flatnonzero(runs.sizes >= max(2 * FEWEST_ROWS, runs.sizes.max() // 4)).tolist():
+        if not (chain := chains(columns, y, level.orders[:, runs.starts[node] : runs.ends[node]])):
+            continue
+        room = None if rules.max_depth is None else rules.max_depth - int(level.depth[node])
+        sizes, feature, yes, beyond = (part[:room] for part in chain[1:])
+        sides, links = Runs(sizes), len(sizes)
+        rows = chain.parted[: sides.ends[-1]]
+        child[rows], nodes = nodes + sides.node, nodes + links
+        lost = _count(sides.node, y[rows], links, len(level.sums))
+        held = {"rows": runs.sizes[node] - sides.starts, "sums": level.sums[:, node] - lost.cumsum(axis=0) + lost}
+        depth = level.depth[node] + np.arange(links + 1)
+        left = place[node] + np.append(0, np.cumsum(sizes * yes))
+        gap = np.sort(columns[feature, [rows[sides.ends - 1], beyond]].T)
+        found.append(
+            (
+                held | {"depth": depth[:-1], "place": left[:-1], "open": np.ones(links, bool)},
+                {"feature": feature, "threshold": gap[:, 0], "gap": gap},
+            )
+        )
+        depths[0][node], places[0][node] = depth[-1], left[-1]
+        depths.append(depth[1:])
+        places.append(left[:-1] + np.where(yes, 0, runs.sizes[node] - sides.ends))
+    child = child.take(level.orders[0])
+    return Frontier(np.concatenate(depths), np.concatenate(places), np.bincount(child), level.orders[0], child), found
+
+
+def _finish(settled: list[Nodes], questions: list[Nodes], n_classes: int, rules: TreeRules, placed: bool) -> Nodes:
+    """All that can wait is worked out once, and not at every level. `questions` are those of the open nodes."""
+    nodes = {name: np.concatenate([part[name] for part in settled]) for name in settled[0]}
+    sums, open_ = nodes.pop("sums"), np.flatnonzero(nodes.pop("open"))
+    count = len(sums)
+    nodes |= {"feature": np.full(count, -1), "threshold": np.full(count, np.nan), "gap": np.full((count, 2), np.nan)}
+    if questions:
+        asked = {name: np.concatenate([part[name] for part in questions]) for name in questions[0]}
+        if not placed:
+            cuts = ~np.isnan(asked["threshold"])
+            asked["threshold"][cuts] = threshold_between(asked["gap"][cuts, 0], asked["gap"][cuts, 1], rules)
+        for name, column in asked.items():
+            nodes[name][open_] = column
+    nodes |= {"counts": sums, "prediction": sums.argmax(axis=1)} if n_classes else {"counts": np.zeros((count, 0), int)}
+    return nodes | {"impurity": impurity(sums.T, rules.criterion)}
 
 
 def _separate(nodes: Nodes, branches: dict[tuple[int, int], Ints], rules: TreeRules) -> list[Tree]:
@@ -188,14 +225,17 @@ def _separate(nodes: Nodes, branches: dict[tuple[int, int], Ints], rules: TreeRu
     depth, place = nodes["depth"], nodes.pop("place")
     owner = np.searchsorted(place[depth == 0], place, side="right") - 1
     level = int(place.max()) + 1
-    key = depth.astype(np.int64) * level + place
-    trees = []
-    for own in checked(np.split(np.lexsort((key, owner)), np.cumsum(np.bincount(owner))[:-1])):
-        its = {name: column[own] for name, column in nodes.items()}
-        parent = np.searchsorted(key[own], key[own] - level, side="right") - 1
-        remaining = np.bincount(parent[1:], (its["rows"] * its["impurity"])[1:], len(own)) / its["rows"]
-        its["gain"] = np.where(its["feature"] >= 0, without_dust(its["impurity"] - remaining, its["impurity"]), np.nan)
+    key = (owner.astype(np.int64) * (int(depth.max()) + 1) + depth) * level + place
+    order = key.argsort()
+    key, place, nodes = key[order], place[order], {name: column.take(order, axis=0) for name, column in nodes.items()}
+    depth, mixed, trees = nodes["depth"], nodes["impurity"], Runs(np.bincount(owner))
+    parent = np.searchsorted(key, key - level, side="right") - 1
+    remaining = np.bincount(parent[depth > 0], (nodes["rows"] * mixed)[depth > 0], len(key)) / nodes["rows"]
+    nodes["gain"] = np.where(nodes["feature"] >= 0, without_dust(mixed - remaining, mixed), np.nan)
+    nodes["parent"] = np.where(depth > 0, parent - trees.starts.repeat(trees.sizes), -1)
+    found = []
+    for own in checked(map(slice, trees.starts.tolist(), trees.ends.tolist())):
         spots = zip(depth[own].tolist(), place[own].tolist(), strict=True) if branches else ()
         branch = {i: branches[spot] for i, spot in enumerate(spots) if spot in branches}
-        trees.append(Tree(rules, parent, branch=branch, **its))
-    return trees
+        found.append(Tree(rules, branch=branch, **{name: column[own] for name, column in nodes.items()}))
+    return found

@@ -36,23 +36,16 @@ class TreeRules:
     max_depth: int | None = None
 
 
-@dataclass(frozen=True)
 class Runs:
     """Where each node's rows lie."""
 
-    sizes: Ints
-
-    @cached_property
-    def ends(self) -> Ints:
-        return np.cumsum(self.sizes)
-
-    @cached_property
-    def starts(self) -> Ints:
-        return np.asarray(self.ends - self.sizes)
+    def __init__(self, sizes: Ints) -> None:
+        self.sizes, self.ends = sizes, sizes.cumsum()
+        self.starts = self.ends - sizes
 
     @cached_property
     def node(self) -> Ints:
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
 
 @dataclass(frozen=True)
@@ -99,7 +92,7 @@ def place_cuts(values: Floats, y: Array, runs: Runs, rules: TreeRules) -> tuple[
     if rules.thresholds == "grid":
         return _grid_cuts(values, runs, rules.test)
     steps_up = np.zeros(len(values), bool)
-    steps_up[1:] = values[1:] > values[:-1]
+    np.greater(values[1:], values[:-1], out=steps_up[1:])
     steps_up[runs.starts] = False
     if rules.thresholds == "changes":
         new_value = steps_up.copy()
@@ -107,8 +100,8 @@ def place_cuts(values: Floats, y: Array, runs: Runs, rules: TreeRules) -> tuple[
         firsts = np.flatnonzero(new_value)
         least, most = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
         steps_up[firsts[1:]] &= (least[1:] != most[:-1]) | (most[1:] != least[:-1])
-    position = np.flatnonzero(steps_up)
-    return runs.node[position], position, None
+    position = steps_up.nonzero()[0]
+    return runs.node.take(position), position, None
 
 
 def threshold_between(low: Floats, high: Floats, rules: TreeRules) -> Floats:
@@ -120,14 +113,14 @@ def threshold_between(low: Floats, high: Floats, rules: TreeRules) -> Floats:
     return np.where((low < middle) & (middle < high), middle, observed)
 
 
-def sides_of_cuts(sums: Array, runs: Runs, node: Ints, position: Ints) -> Array:
-    """The sums of each cut's yes side and no side, from one running total."""
+def sides_of_cuts(sums: Array, runs: Runs, cuts: Ints, position: Ints) -> Array:
+    """The sums of each cut's yes side and no side, from one running total. `cuts` is each node's number of them."""
     running = np.zeros((len(sums), sums.shape[1] + 1), float if sums.dtype.kind == "f" else np.int32)
-    np.cumsum(sums, axis=1, out=running[:, 1:])
+    sums.cumsum(axis=1, dtype=running.dtype, out=running[:, 1:])
     at_cut = running.take(position, axis=1)
-    sides = np.empty((len(sums), 2, len(node)))
-    np.subtract(at_cut, running[:, runs.starts].take(node, axis=1), out=sides[:, 0])
-    np.subtract(running[:, runs.ends].take(node, axis=1), at_cut, out=sides[:, 1])
+    sides = np.empty((len(sums), 2, len(position)), running.dtype)
+    np.subtract(at_cut, running.take(runs.starts, axis=1).repeat(cuts, axis=1), out=sides[:, 0])
+    np.subtract(running.take(runs.ends, axis=1).repeat(cuts, axis=1), at_cut, out=sides[:, 1])
     return sides
 
 
@@ -145,7 +138,7 @@ def number_candidates(
             thresholds = threshold_between(values[position - 1], values[position], rules)
     position = np.searchsorted(values, thresholds, side="right" if rules.test == "le" else "left")
     sums = row_sums(y, n_classes)
-    sides = sides_of_cuts(sums, runs, np.zeros(len(position), np.intp), position)
+    sides = sides_of_cuts(sums, runs, np.array([len(position)]), position).astype(float)
     parent = impurity(sums.sum(axis=1), rules.criterion)
     return Candidates(sides, gain(parent, sides, rules.criterion), thresholds)
 
