@@ -8,6 +8,7 @@ A tree can be nearly as deep as it has rows, so whatever runs along its paths do
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked, checkpoint
 from boundary_lab.ml.fast.splits import TreeRules, answers_yes
 
-SINGLE_STEPS = 12  # that a row takes between two searches along a chain
+LAP = 3  # the steps that rows take before those that have arrived are set aside
+LAPS_A_SEARCH = 4  # along a chain
 DEEP = 64
 
 
@@ -130,39 +132,48 @@ class Tree:
 
     def step(self, node: Ints, values: Floats) -> Ints:
         """The child that each value goes to, from a node that asks about it. With no branch, it stays there."""
-        answer = (~answers_yes(values, self.threshold[node], self.rules.test)).astype(np.intp)
-        if self.branch:
-            start, routes = self._routes
-            by_category = start[node] >= 0
-            answer[by_category] = routes[start[node[by_category]] + values[by_category].astype(np.intp)]
-        return np.where(answer < 0, node, self.first_child[node] + answer)
+        first, no = self.first_child.take(node), ~answers_yes(values, self.threshold.take(node), self.rules.test)
+        if not self.branch:
+            return np.asarray(first + no)
+        answer, (start, routes) = no.astype(np.intp), self._routes
+        by_category = start[node] >= 0
+        answer[by_category] = routes[start[node[by_category]] + values[by_category].astype(np.intp)]
+        return np.where(answer < 0, node, first + answer)
 
     def leaf_of(self, x: Floats, asks: Bools | None = None) -> Ints:
         """The node that answers for each row: a leaf, or a node that has no branch for the row's value."""
-        asks = self.asks if asks is None else asks
-        node = np.zeros(len(x), np.intp)
-        moving, steps = np.flatnonzero(asks[node]), 0
-        while len(moving):
-            checkpoint()
-            at, steps = node[moving], steps + 1
-            to = self.step(at, x[moving, self.feature[at]])
-            if steps % SINGLE_STEPS == 4 and self.depth[-1] > DEEP and not self.branch:
-                to = self._down_the_chain(to, x[moving], asks)
-            node[moving] = to
-            moving = moving[asks[to] & (to != at)]
-        return node
+        return self.walk(np.zeros(1, np.intp), x, self.asks if asks is None else asks)[0]
 
-    def _down_the_chain(self, node: Ints, x: Floats, asks: Bools) -> Ints:
+    def walk(self, starts: Ints, x: Floats, asks: Bools) -> Ints:
+        """(starts, rows): where each row ends up from each of some nodes."""
+        ends = starts.repeat(len(x))
+        moving = asks.take(ends).nonzero()[0]
+        node, row, cells = ends[moving], moving % max(len(x), 1) * x.shape[1], x.ravel()
+        for lap in count():
+            if not len(moving):
+                break
+            checkpoint()
+            if lap % LAPS_A_SEARCH == 1 and self.depth[-1] > DEEP and not self.branch:
+                node = self._down_the_chain(node, row, cells, asks)
+            for _ in range(LAP):
+                at = node
+                node = np.where(asks.take(at), self.step(at, cells.take(row + self.feature.take(at))), at)
+            ends[moving] = node
+            going = (asks.take(node) & (node != at)).nonzero()[0]
+            moving, node, row = moving.take(going), node.take(going), row.take(going)
+        return ends.reshape(len(starts), len(x))
+
+    def _down_the_chain(self, node: Ints, row: Ints, cells: Floats, asks: Bools) -> Ints:
         """How far each row gets by the larger side of every question: a binary search for the last box it is in."""
         yes = np.where(asks, self.first_child, 0)
-        larger = np.where(asks, yes + (self.rows[yes + 1] > self.rows[yes]), np.arange(len(self)))
-        columns = np.ascontiguousarray(x.T)
+        larger = np.where(asks, yes + (self.rows.take(yes + 1) > self.rows.take(yes)), np.arange(len(self)))
+        columns = {feature: cells.take(row + feature) for feature in self._limits}
         for below in reversed(list(self._strides(larger))):
             goal, inside = below.take(node), np.ones(len(node), bool)
             for feature, (low, high) in checked(self._limits.items()):
                 inside &= answers_yes(columns[feature], high.take(goal), self.rules.test)
                 inside &= ~answers_yes(columns[feature], low.take(goal), self.rules.test)
-            node = np.where(inside, goal, node)
+            node = node + (goal - node) * inside  # np.where is slow when the two cases are equally likely
         return node
 
     def leaves_along(self, x: Floats, asks_from: Ints, frames: int) -> Ints:
@@ -224,7 +235,7 @@ class Tree:
         """For each numeric feature that is asked about, the thresholds that hem each node in from below and above."""
         is_yes = self.first_child[self.parent] == np.arange(len(self))
         threshold, limits = self.threshold[self.parent], {}  # the root's −1 picks a leaf, which cuts nothing
-        for feature in np.unique(self.feature[~np.isnan(self.threshold)]).tolist():
+        for feature in np.flatnonzero(np.bincount(self.feature[~np.isnan(self.threshold)])).tolist():
             cut = self.feature[self.parent] == feature
             low, high = np.where(cut & ~is_yes, threshold, -np.inf), np.where(cut & is_yes, threshold, np.inf)
             limits[feature] = self.from_root(np.maximum, low), self.from_root(np.minimum, high)

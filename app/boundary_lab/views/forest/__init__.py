@@ -19,6 +19,7 @@ VIEW = View(
     compute=compute,
     report=report,
     draw=draw,
+    draft=draw,
     answer=answer,
     data="diagonal",
     own=("depth",),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from boundary_lab.picture.page import Picture
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, button, inside
 from boundary_lab.views.forest.instability import draw_instability
 from boundary_lab.views.forest.model import Forest, Result
@@ -19,12 +20,12 @@ def siblings(result: Result) -> list[Mapping[str, str]]:
     return [{"ensemble": name} for name in (own, *others)]
 
 
-def draw(result: Result) -> Picture:
+def draw(result: Result, stage: Stage = Stage.FINAL) -> Picture:
     if isinstance(result, Forest):
-        picture = draw_vote(result)
+        picture = draw_vote(result, stage)
         choices: Text = Pick("trees", [_choices(result, trees=str(size)) for size in result.sizes])
     else:
-        picture, choices = draw_instability(result), _choices(result)
+        picture, choices = draw_instability(result, stage), _choices(result)
     depth = result.settings.depth
     is_limited = any(tree.depth[-1] == depth for tree in result.trees)
     lift = button(f"Lift the depth limit of {depth}", "link", depth="") if is_limited else ""

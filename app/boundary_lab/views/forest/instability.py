@@ -9,6 +9,7 @@ from boundary_lab.ml.fast.tree import Tree
 from boundary_lab.picture.dials import REGIONS, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, count, html, if_on
 from boundary_lab.plots.plane import VALIDATION_POINTS, Plane, key
 from boundary_lab.plots.questions import tree_conventions
@@ -16,7 +17,7 @@ from boundary_lab.plots.tree_diagram import tree_diagram
 from boundary_lab.plots.tree_frames import POINTER, TreeFrames
 from boundary_lab.plots.tree_plane import cells_of
 from boundary_lab.views.forest.model import Instability
-from boundary_lab.views.forest.regions import tree_image
+from boundary_lab.views.forest.regions import tree_images
 from boundary_lab.views.forest.vote import first_question
 
 SLIDER = "sample"
@@ -24,17 +25,18 @@ LEVELS = 3  # of questions in a diagram
 CELLS = 220
 
 
-def draw_instability(result: Instability) -> Picture:
+def draw_instability(result: Instability, stage: Stage) -> Picture:
     data, plane, total = result.data, Plane.of(result.data), len(result.trees)
     numbers = [str(number + 1) for number in range(total)]
     sentence = Pick(SLIDER, [_sentence(result, plane, frame) for frame in range(total)])
     points = plane.points(0.75)
-    original = Raster(tree_image(result.single, plane, CELLS)[None], width=1.2, during=[while_on(REGIONS)])
-    images = np.array([tree_image(tree, plane, CELLS) for tree in result.trees])
+    frames = stage.frames(total, result.frame)
+    images = tree_images([result.single, *(result.trees[frame] for frame in frames)], plane, CELLS)
+    original = Raster(images[:1], width=1.2, during=[while_on(REGIONS)])
     changed: list[Layer] = [
-        Raster(images, SLIDER, width=1.2, during=[while_on(REGIONS)]),
-        *(layer for frame, tree in enumerate(result.trees) for layer in _first_cut(tree, plane, [at(SLIDER, frame)])),
-        Raster(images, SLIDER, fill=0.12, versus=original, during=[while_on(REGIONS)]),
+        Raster(images[1:], SLIDER, frames[0], width=1.2, during=[while_on(REGIONS)]),
+        *(layer for frame in frames for layer in _first_cut(result.trees[frame], plane, [at(SLIDER, frame)])),
+        Raster(images[1:], SLIDER, frames[0], fill=0.12, versus=original, during=[while_on(REGIONS)]),
         *points,
         _left_out(result, plane),
     ]
@@ -49,7 +51,7 @@ def draw_instability(result: Instability) -> Picture:
                 title=f"All {count(len(data.train), 'training row')}",
                 stacked_height=260,
             ),
-            _diagram([result.single], plane, "diagram"),
+            _diagram([result.single], range(1), plane, "diagram"),
             plane.plot(
                 changed,
                 ["The plane, cut by the tree of the changed sample. ", sentence],
@@ -57,7 +59,7 @@ def draw_instability(result: Instability) -> Picture:
                 area="changed",
                 stacked_height=260,
             ),
-            _diagram(result.trees, plane, "rival"),
+            _diagram(result.trees, frames, plane, "rival"),
         ],
         sliders=[Slider(SLIDER, [f"sample {n}" for n in numbers], result.frame, {"changed_sample": numbers})],
         toggles=[REGIONS, *[VALIDATION_POINTS] * bool(data.validation)],
@@ -75,7 +77,7 @@ def _sentence(result: Instability, plane: Plane, frame: int) -> Text:
     tree = result.trees[frame]
     old, new = first_question(result.single, plane), first_question(tree, plane)
     root = html("<b>{}</b> becomes <b>{}</b>", old, new) if old != new else html("<b>{}</b> stays", old)
-    differ, total = result.disagreements(tree), len(result.data.train) + len(result.data.validation)
+    differ, total = result.disagreements[frame], len(result.data.train) + len(result.data.validation)
     return html(
         "Leave out {}, and {} at the root. The two trees {}.",
         count(len(result.left_out[frame]), "row"),
@@ -107,12 +109,14 @@ def _left_out(result: Instability, plane: Plane) -> Layer:
     return plane.marks(rows, color="wrong", shape=0, hollow=True, size=size, width=1.8, during=[at(SLIDER, frame)])
 
 
-def _diagram(trees: Sequence[Tree], plane: Plane, area: str) -> Plot:
+def _diagram(trees: Sequence[Tree], frames: range, plane: Plane, area: str) -> Plot:
     """One tree for every frame, or one a frame."""
-    tops = [TreeFrames.shrinking(tree, plane.data, SLIDER, 1, tree.to_depth(LEVELS) - 1) for tree in trees]
+    tops = [TreeFrames.shrinking(trees[i], plane.data, SLIDER, 1, trees[i].to_depth(LEVELS) - 1) for i in frames]
     plots = [tree_diagram(top, stands_out=np.zeros(1, int)) for top in tops]
     moves = len(trees) > 1
-    layers = [layer for i, plot in enumerate(plots) for layer in _still(plot.layers, [at(SLIDER, i)] * moves)]
+    layers = [
+        layer for i, plot in zip(frames, plots, strict=True) for layer in _still(plot.layers, [at(SLIDER, i)] * moves)
+    ]
     leaves = [int((~tree.asks).sum()) for tree in trees]
     titles = [
         f"Its tree has {count(n, 'leaf', 'leaves')}" + f", and is cut off here at depth {LEVELS}" * is_deep

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -15,7 +16,7 @@ from boundary_lab.evaluation.scores import Scores
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.fast.growing import grow, grow_many
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.forest import Ballot, grow_forest, vote
+from boundary_lab.ml.forest import Ballot, Grove, at_once, groves_of, grow_forest, predictions, vote
 from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import TreeSettings
 from boundary_lab.view import Report
@@ -56,15 +57,24 @@ class Forest:
     data: Dataset
     single: Tree  # grown on all the training rows
     trees: list[Tree]
+    groves: list[Grove]
     max_features: int
     sizes: Ints  # how many trees vote in each frame
     frame: int
-    train_wrong: Bools  # (frames, rows)
-    validation_wrong: Bools
+    train_predicted: Ints  # (frames, rows)
+    validation_predicted: Ints
     oob_wrong: Ints
     oob_rows: Ints  # the training rows that some tree has missed, and so have an out-of-bag vote
 
     @property
+    def train_wrong(self) -> Bools:
+        return np.asarray(self.train_predicted != self.data.train.y)
+
+    @property
+    def validation_wrong(self) -> Bools:
+        return np.asarray(self.validation_predicted != self.data.validation.y)
+
+    @cached_property
     def scores(self) -> Scores:
         train, validation = self.train_wrong.sum(axis=1), self.validation_wrong.sum(axis=1)
         return Scores(len(self.data.train), len(self.data.validation), train, validation, None, simplest_last=False)
@@ -80,10 +90,16 @@ class Instability:
     new_root: Bools
     frame: int
 
-    def disagreements(self, tree: Tree) -> int:
-        """The training and validation rows on which a tree differs from the tree of all the rows."""
+    @cached_property
+    def disagreements(self) -> list[int]:
+        """For each tree, the training and validation rows on which it differs from the tree of all the rows."""
         x = np.vstack([self.data.train.x, self.data.validation.x])
-        return int((tree.predict(x) != self.single.predict(x)).sum())
+        original = self.single.predict(x)
+        return [int((predicted != original).sum()) for predicted in predictions(self.groves, x)]
+
+    @cached_property
+    def groves(self) -> list[Grove]:
+        return groves_of(self.trees)
 
 
 Result = Forest | Instability
@@ -111,24 +127,23 @@ def _forest(settings: Settings, data: Dataset, single: Tree) -> Forest:
     if settings.ensemble == "random-forest":
         features = settings.max_features or math.isqrt(features)
 
-    x, y = np.vstack([data.train.x, data.validation.x]), np.append(data.train.y, data.validation.y)
-    rows = len(data.train)
-    everyone, out_of_bag = Ballot(len(y), data.n_classes), Ballot(rows, data.n_classes)
-    trees, wrong, oob = [], [], []
-    for member in islice(grow_forest(data.examples, single.rules, features, settings.seed), int(sizes[-1])):
-        trees.append(member.tree)
-        predicted = member.tree.predict(x)
+    x, rows = np.vstack([data.train.x, data.validation.x]), len(data.train)
+    everyone, out_of_bag = Ballot(len(x), data.n_classes), Ballot(rows, data.n_classes)
+    members = list(islice(grow_forest(data.examples, single.rules, features, settings.seed), int(sizes[-1])))
+    trees = [member.tree for member in members]
+    groves, winners, oob = groves_of(trees), [], []
+    for size, (member, predicted) in enumerate(zip(members, predictions(groves, x), strict=True), 1):
         everyone.add(predicted)
         out_of_bag.add(predicted[:rows], member.out_of_bag)
-        if len(trees) in sizes:
-            wrong.append(everyone.winner != y)
+        if size == sizes[len(winners)]:
+            winners.append(everyone.winner)
             judged = out_of_bag.has_votes
             oob.append(((out_of_bag.winner != data.train.y)[judged].sum(), judged.sum()))
-    train_wrong, validation_wrong = np.hsplit(np.array(wrong), [rows])
+    on_train, on_validation = np.hsplit(np.array(winners), [rows])
     oob_wrong, oob_rows = np.array(oob).T
     frame = int(np.searchsorted(sizes, chosen))
     return Forest(
-        settings, data, single, trees, features, sizes, frame, train_wrong, validation_wrong, oob_wrong, oob_rows
+        settings, data, single, trees, groves, features, sizes, frame, on_train, on_validation, oob_wrong, oob_rows
     )
 
 
@@ -137,7 +152,10 @@ def _instability(settings: Settings, data: Dataset, single: Tree) -> Instability
     dropped = min(max(1, round(SHARE_LEFT_OUT * rows)), rows - 1)
     samples = max(_affordable(data, USUAL_WORK // 4, FEWEST_SAMPLES, SAMPLES), settings.changed_sample or 0)
     orders = [random_stream(settings.seed, f"leave out {i}").permutation(rows) for i in range(samples)]
-    trees = [grow_many(data.examples, single.rules, [order[dropped:]])[0] for order in orders]
+    kept, step = [order[dropped:] for order in orders], at_once(rows, samples)
+    trees = [
+        tree for i in range(0, samples, step) for tree in grow_many(data.examples, single.rules, kept[i : i + step])
+    ]
     new_root = np.array([_root(tree) != _root(single) for tree in trees])
     new_feature = np.array([tree.feature[0] != single.feature[0] for tree in trees])
     moved = [abs(int(tree.rows[1:2].sum()) + dropped / 2 - int(single.rows[1:2].sum())) / rows for tree in trees]
@@ -161,9 +179,10 @@ def report(result: Result) -> Report:
     numbers = {"single_tree": _report_tree(result.single, data)}
     if isinstance(result, Instability):
         samples = [
-            {"left_out": len(rows), "new_root": new, "disagreements": result.disagreements(tree)}
-            | _report_tree(tree, data)
-            for tree, rows, new in zip(result.trees, result.left_out, result.new_root, strict=True)
+            {"left_out": len(rows), "new_root": new, "disagreements": differ} | _report_tree(tree, data)
+            for tree, rows, new, differ in zip(
+                result.trees, result.left_out, result.new_root, result.disagreements, strict=True
+            )
         ]
         return {"settings": {"changed_sample": result.frame + 1}, **numbers, "samples": samples}
     curve = result.scores.curve(trees=result.sizes, oob_wrong=result.oob_wrong, oob_rows=result.oob_rows)

@@ -6,10 +6,10 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Ints
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.forest import Ballot
 from boundary_lab.picture.dials import REGIONS, VALIDATION, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Labels, Layer, Raster
 from boundary_lab.picture.page import Axis, Layout, Picture, Plot
+from boundary_lab.picture.stages import Stage
 from boundary_lab.picture.text import Pick, Text, count, html, if_on, percent
 from boundary_lab.plots.curves import TREND, Curve, close, curve_plot, error_axis, level, log_axis
 from boundary_lab.plots.error_curves import error_sentence
@@ -17,7 +17,7 @@ from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.questions import Wording, tree_conventions
 from boundary_lab.settings.zoom import WHOLE
 from boundary_lab.views.forest.model import SIZES, Forest, validation_mistakes
-from boundary_lab.views.forest.regions import tree_image, vote_images
+from boundary_lab.views.forest.regions import tree_images, vote_images
 
 CELLS = 300
 AROUND, LEAST_SEEN = 4, 0.2  # the cells to each side that a point's marker covers, and the share that shows a colour
@@ -25,14 +25,16 @@ ACROSS, DOWN = 4, 2
 TILE, MARGIN, HEADING = 130, 5, 24  # in cells
 
 
-def draw_vote(forest: Forest) -> Picture:
+def draw_vote(forest: Forest, stage: Stage) -> Picture:
     data, sizes, plane = forest.data, forest.sizes.tolist(), Plane.of(forest.data)
     subjects = [f"A vote of {size} trees" if size > 1 else "One resampled tree" for size in sizes]
     sentence = error_sentence("trees", subjects, forest.scores)
-    winners, strengths = vote_images(forest.trees, sizes, plane, CELLS)
-    patches, about_patches = _patches(forest, plane, winners)
+    frames = stage.frames(len(sizes), forest.frame)
+    # The grid is never coarser, since it decides which points get a patch, and so what the legend says.
+    winners, strengths = vote_images(forest.groves, [sizes[frame] for frame in frames], plane, CELLS)
+    patches, about_patches = _patches(forest, plane, winners, frames)
     layers = [
-        Raster(winners, "trees", fill=0.36, strength=strengths, width=2, during=[while_on(REGIONS)]),
+        Raster(winners, "trees", frames[0], fill=0.36, strength=strengths, width=2, during=[while_on(REGIONS)]),
         *patches,
         *plane.truth,
         *plane.points(),
@@ -59,19 +61,15 @@ def draw_vote(forest: Forest) -> Picture:
     )
 
 
-def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], Text]:
+def _patches(forest: Forest, plane: Plane, winners: Ints, frames: range) -> tuple[list[Layer], Text]:
     """A tile of its own predicted colour under each training point that seems to lie in another, and their key.
 
     Deep trees win a point with a sliver thinner than its marker, or with a feature that the plane does not show.
     """
     rows = forest.data.train[plane.train_drawn]
-    rows = rows[plane.in_sight(rows)]
-    ballot, votes = Ballot(len(rows), forest.data.n_classes), []
-    for size, tree in enumerate(forest.trees, 1):
-        ballot.add(tree.predict(rows.x))
-        if size in forest.sizes:
-            votes.append(ballot.winner)
-    predicted, (x, y), near = np.array(votes), plane.positions(rows), np.arange(-AROUND, AROUND + 1)
+    in_sight = plane.in_sight(rows)
+    rows, predicted = rows[in_sight], forest.train_predicted[frames][:, plane.train_drawn][:, in_sight]
+    (x, y), near = plane.positions(rows), np.arange(-AROUND, AROUND + 1)
     across, up = (
         ((share * CELLS).astype(int)[:, None] + near).clip(0, CELLS - 1)
         for share in (plane.seen_x.share(x), plane.seen_y.share(y))
@@ -79,7 +77,7 @@ def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], 
     same = winners[:, up[:, :, None], across[:, None, :]] == predicted[:, :, None, None]
     unseen = ~same[:, :, AROUND, AROUND] | (same.mean(axis=(2, 3)) < LEAST_SEEN)
     frame, which = np.nonzero(unseen)
-    tile = {"shape": 2, "size": plane.mark_size + 4.5, "during": [at("trees", frame), while_on(REGIONS)]}
+    tile = {"shape": 2, "size": plane.mark_size + 4.5, "during": [at("trees", frames[0] + frame), while_on(REGIONS)]}
     layers: list[Layer] = [
         plane.marks(rows[which], color="paper", **tile),
         plane.marks(rows[which], color=predicted[unseen], alpha=0.4, **tile),
@@ -87,7 +85,9 @@ def _patches(forest: Forest, plane: Plane, winners: Ints) -> tuple[list[Layer], 
     ]
     why = "off this slice" if len(forest.data.features) > 2 else "whose region is too thin to see"
     meaning = html("<span><b>□</b> the vote at a point {}</span>", why)
-    return layers, if_on(REGIONS, Pick("trees", ["", meaning], unseen.any(axis=1).astype(int)))
+    has_patches = np.zeros(len(forest.sizes), int)
+    has_patches[frames] = unseen.any(axis=1)
+    return layers, if_on(REGIONS, Pick("trees", ["", meaning], has_patches))
 
 
 def first_question(tree: Tree, plane: Plane) -> str:
@@ -98,7 +98,7 @@ def _gallery(forest: Forest, plane: Plane) -> Plot:
     """One image holds all the tiles, and paper is laid over the gaps between them."""
     trees = forest.trees[: ACROSS * DOWN]
     wide, tall = TILE + 2 * MARGIN, TILE + MARGIN + HEADING
-    tiles = [np.pad(tree_image(tree, plane, TILE), ((MARGIN, HEADING), (MARGIN, MARGIN)), "edge") for tree in trees]
+    tiles = list(np.pad(tree_images(trees, plane, TILE), ((0, 0), (MARGIN, HEADING), (MARGIN, MARGIN)), "edge"))
     image = np.block([tiles[row * ACROSS : (row + 1) * ACROSS] for row in reversed(range(DOWN))])
     row, column = np.divmod(np.arange(len(trees)), ACROSS)
     left, bottom = column * wide + MARGIN, (DOWN - 1 - row) * tall + MARGIN
