@@ -16,7 +16,7 @@ from boundary_lab.ml.fast.tree import Tree
 
 # Trees that grow together share their draws of features, so a random forest's links depend on the first two.
 MOST_ROWS_AT_ONCE, RANDOM_AT_ONCE, BAGGED_AT_ONCE = 50_000, 25, 75
-MOST_NODES_AT_ONCE = 20_000  # in a grove, and on the way down it
+MOST_NODES_AT_ONCE, MOST_WALKS_AT_ONCE = 20_000, 30_000  # in a grove. More would outgrow the processor's cache
 NODE_COLUMNS = [field.name for field in fields(Tree) if field.name not in ("rules", "branch")]
 
 
@@ -82,7 +82,7 @@ def predictions(groves: Sequence[Grove], x: Floats) -> Iterator[Ints]:
     """Each tree's, in turn."""
     for joined, _ in groves:
         roots = np.array(joined.children(0))
-        step = max(1, MOST_NODES_AT_ONCE // max(len(x), 1))
+        step = max(1, MOST_WALKS_AT_ONCE // max(len(x), 1))
         for first in checked(range(0, len(roots), step)):
             yield from joined.prediction.take(joined.walk(roots[first : first + step], x, joined.asks))
 

@@ -1,6 +1,6 @@
 """Choosing questions: those that a node offers, and the best for every node of a level at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -77,10 +77,12 @@ class RandomFeatures:
         luck = np.where(offering, self.random.random_sample(offering.shape), np.inf)
         return np.asarray(offering & (luck <= np.sort(luck, axis=0)[self.most - 1]))
 
-    def subsets(self, features: int) -> Iterator[list[int]]:
-        """The draws of one node after another, where every feature offers a question."""
-        while True:
-            yield from np.sort(self.random.random_sample((128, features)).argsort()[:, : self.most]).tolist()
+    def subsets(self, features: int, nodes: int) -> list[list[int]]:
+        """The same for nodes at which every feature offers a question."""
+        luck = self.random.random_sample((nodes, features))
+        return list(
+            np.sort(luck.argsort()[:, : self.most]).tolist() if self.most > 1 else luck.argmin(1)[:, None].tolist()
+        )
 
 
 def usable(rows: Ints, rules: TreeRules) -> Bools:

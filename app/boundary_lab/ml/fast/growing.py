@@ -189,7 +189,8 @@ def _follow_chains(
         held = {"rows": runs.sizes[node] - sides.starts, "sums": level.sums[:, node] - lost.cumsum(axis=0) + lost}
         depth = level.depth[node] + np.arange(links + 1)
         left = place[node] + np.append(0, np.cumsum(sizes * yes))
-        gap = np.sort(columns[feature, [rows[sides.ends - 1], beyond]].T)
+        near, far = columns[feature, rows[sides.ends - 1]], columns[feature, beyond]
+        gap = np.column_stack([np.minimum(near, far), np.maximum(near, far)])
         found.append(
             (
                 held | {"depth": depth[:-1], "place": left[:-1], "open": np.ones(links, bool)},

@@ -6,20 +6,21 @@ closing bracket is with an opening one. While all are matched, nothing gains. A 
 a link costs the same however large its node is.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, repeat
+from collections.abc import Iterable
+from itertools import chain, count, product
 from typing import NamedTuple
 
 import numpy as np
 
-from boundary_lab.ml.arrays import Floats, Ints
+from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked, checkpoint
 from boundary_lab.ml.fast.choosing import RandomFeatures
 
 # What lies at a place in one end's order. A row of any other class, or one that has left, is 0.
 FREE, MATCHED, RIVAL = 1, 2, 3
 LEADS = bytes([0, 1, 1, 255]).ljust(256)  # what each adds to the majority's lead, as a signed byte
-LONG_SCAN = 100  # from here on, NumPy repays its overhead
+LINKS_A_BLOCK = 256  # whose features are drawn at once
+LONG_SCAN = 80  # from here on, NumPy repays its overhead
 
 
 class Chain(NamedTuple):
@@ -33,111 +34,111 @@ class Chain(NamedTuple):
 
 
 def peel(columns: Floats, y: Ints, orders: Ints, fewest: int, random: RandomFeatures | None) -> Chain | None:
-    """Ends below `fewest` rows, or if most rows leave at once, or the majority changes. `orders` is (features, rows)."""
-    values = np.take_along_axis(columns, orders, axis=1)
-    varying, rows = np.flatnonzero(values[:, 0] < values[:, -1]), orders[0]
-    if not len(varying):
+    """It ends below `fewest` rows, when most rows leave at once, or with a new majority. `orders` is (features, rows)."""
+    values, rows = columns.take(orders + np.arange(0, columns.size, len(y))[:, None]), orders[0]
+    varying = np.flatnonzero(values[:, 0] < values[:, -1])
+    if not (features := len(varying)):
         return None
     number = np.empty(len(y), np.intp)
     number[rows] = np.arange(len(rows))
-    node = _Node(values[varying], y[rows], number[orders[varying]])
-    every = range(len(varying))
-    parted, links = node.peel(fewest, random.subsets(len(every)) if random else repeat(every), bool(random))
-    if not links:
-        return None
-    sizes, end, beyond = np.array(links).reshape(-1, 3).T
-    return Chain(rows[parted], sizes, varying[end // 2], 1 - end % 2, rows[beyond])
+    node = _Node(values[varying], y.take(rows), number.take(orders[varying]))
+    every = [list(range(features))] * LINKS_A_BLOCK
+    blocks = (random.subsets(features, LINKS_A_BLOCK) if random else every for _ in checked(count()))
+    found = node.peel(fewest, chain.from_iterable(blocks), bool(random and random.most > 1))
+    parted, links = (np.fromiter(numbers, np.intp, len(numbers)) for numbers in found)
+    sizes, end, beyond = links.reshape(-1, 3).T
+    return Chain(rows[parted], sizes, varying[end >> 1], ~end & 1, rows[beyond]) if len(links) else None
 
 
 class _Node:
-    """End 2f runs up feature f, and end 2f + 1 down it. Each end has a matching for each rival."""
+    """End 2f runs up feature f, and end 2f + 1 down it. Each end has a matching for each rival.
+
+    Python's own numbers and bytes hold the state, since a call to NumPy costs more than a whole link.
+    """
 
     def __init__(self, values: Floats, y: Ints, orders: Ints) -> None:
         self.y, self.total, rows = y, np.bincount(y).tolist(), len(y)
         self.majority = self.total.index(max(self.total))
-        self.rivals = [label for label, count in enumerate(self.total) if count and label != self.majority]
-        self.gone, self.first = bytearray(rows), [0] * 2 * len(orders)  # before `first`, all of an end's rows have left
-        self.orders: list[memoryview] = []
-        self.past: list[memoryview] = []  # for each place, the first with another value
-        self.matchings: list[tuple[bytearray, memoryview, int]] = []  # states, each row's place, and its own number
-        self.unmatched: list[int] = []  # for each matching. It may be more than need be, until `_excess` looks
-        places = np.arange(rows)
-        for order, ascending in zip(checked(orders), values, strict=True):
-            for way in (1, -1):
-                new_value = ascending[::way][1:] != ascending[::way][:-1]
-                group = np.append(0, new_value.cumsum())
-                # Among equal values the majority comes first, so that its lead is never least in their midst.
-                ordered = order[::way][(2 * group + (y.take(order[::way]) != self.majority)).argsort(kind="stable")]
-                place, labels = np.empty_like(places), y.take(ordered)
-                place[ordered] = places
-                self.orders.append(ordered.data)
-                self.past.append(np.bincount(group).cumsum().take(group).data)
-                for rival in self.rivals:
-                    self._match(labels == self.majority, labels == rival, place)
+        self.rivals = [label for label, some in enumerate(self.total) if some and label != self.majority]
+        orders, values = (np.hstack([part, part[:, ::-1]]).reshape(-1, rows) for part in (orders, values))
+        is_last = np.ones(orders.shape, bool)
+        np.not_equal(values[:, :-1], values[:, 1:], out=is_last[:, :-1])
+        ends = is_last.ravel().nonzero()[0] + 1
+        past, labels = ends.repeat(np.diff(ends, prepend=0)).reshape(-1, rows), y.take(orders)
+        if ((labels[:, :-1] != labels[:, 1:]) & ~is_last[:, :-1]).any():
+            # Among equal values the majority comes first, so that its lead is never least in their midst.
+            orders = orders.take((2 * past + (labels != self.majority)).argsort(None, kind="stable")).reshape(-1, rows)
+            labels = y.take(orders)
+        starts, places = np.arange(0, orders.size, rows)[:, None], np.empty_like(orders)
+        places.ravel()[orders + starts] = np.arange(rows)
+        self.orders = [order.data for order in orders]
+        self.past = [row.data for row in past - starts]  # for each place, the first with another value
+        self.gone, self.first = bytearray(rows), [0] * len(orders)  # before `first`, all of an end's rows have left
+        matched = [_match(labels == self.majority, labels == rival) for rival in checked(self.rivals)]
+        pairs = list(product(range(len(orders)), matched))
+        # Each has the state at every place, the place of every row, and its own number.
+        self.matchings = [(bytearray(states[end]), places[end].data, i) for i, (end, (states, _)) in enumerate(pairs)]
+        self.unmatched = [short[end] for end, (_, short) in pairs]  # may be more than need be, until `_excess` looks
 
-    def _match(self, ours: Ints, theirs: Ints, place: Ints) -> None:
-        """A row is free if the lead never falls back to what it was before that row."""
-        lead = (ours.view(np.int8) - theirs.view(np.int8)).cumsum(dtype=np.int32)
-        least = np.minimum.accumulate(lead[::-1])[::-1]
-        states = ours * np.uint8(MATCHED) + theirs * np.uint8(RIVAL) - (ours & (lead == least))
-        self.matchings.append((bytearray(states), place.data, len(self.matchings)))
-        self.unmatched.append(max(0, -least.item(0)))
-
-    def peel(self, fewest: int, draws: Iterator[Sequence[int]], at_random: bool) -> tuple[list[int], list[int]]:
+    def peel(self, fewest: int, draws: Iterable[list[int]], several: bool) -> tuple[list[int], list[int]]:
         """The rows that leave, and three numbers a link: how many leave, from which end, and the row beyond them."""
         gone, first, total, unmatched, majority = self.gone, self.first, self.total, self.unmatched, self.majority
         upsets = {rival: self.matchings[i :: len(self.rivals)] for i, rival in enumerate(self.rivals)}
-        y, left, matchings, orders, past = self.y.tolist(), len(gone), self.matchings, self.orders, self.past
+        y, matchings, orders, past = self.y.tolist(), self.matchings, self.orders, self.past
+        left, ours = len(gone), total[majority]
         parted: list[int] = []
         links: list[int] = []
-        for features in checked(draws, 64):
-            if left < fewest or total[majority] == left or left > 2 * total[majority] < 2 * max(total):
+        for features in draws:
+            total[majority] = ours
+            if left < fewest or ours == left or (2 * ours < left and ours < max(total)):
                 break
-            if at_random and len(features) > 1 and not all(map(self._varies, features)):
+            if several and not all(map(self._varies, features)):
                 break  # and the node draws again, from the features that can split it
             if any(unmatched) and (best := self._best_cut(features)):
-                end, last = best
+                end, stop = best
+                order, spot = orders[end], first[end]
             else:  # nothing gains, so the lowest cut of the first feature is asked
                 end = 2 * features[0]
-                last = first[end]
-                while gone[orders[end][last]]:
-                    last += 1
-            order, stop, size = orders[end], past[end][last], 0
-            for row in order[first[end] : stop]:
+                order, spot = orders[end], first[end]
+                while gone[order[spot]]:
+                    spot += 1
+                stop = past[end][spot]
+            before = left
+            while spot < stop:
+                row = order[spot]
+                spot += 1
                 if gone[row]:
                     continue
-                gone[row], label = 1, y[row]
+                gone[row] = 1
                 parted.append(row)
-                total[label] -= 1
-                size += 1
-                if label == majority:
+                left -= 1
+                if y[row] == majority:
+                    ours -= 1
                     for states, place, number in matchings:
-                        at = place[row]
-                        if states[at] == MATCHED:
+                        if states[at := place[row]] == MATCHED:
                             if (other := states.rfind(FREE, 0, at)) < 0:
                                 unmatched[number] += 1
                             else:
                                 states[other] = MATCHED
                         states[at] = 0
                 else:
-                    for states, place, number in upsets[label]:
-                        at = place[row]
+                    total[y[row]] -= 1
+                    for states, place, number in upsets[y[row]]:
+                        states[at := place[row]] = 0
                         if (other := states.rfind(MATCHED, 0, at)) < 0:
                             unmatched[number] -= 1
                         else:
                             states[other] = FREE
-                        states[at] = 0
-                if not size % 256:
+                if not left & 255:
                     checkpoint()
-            left -= size
             if not left:  # the feature has ceased to vary
-                del parted[-size:]
+                del parted[-before:]
                 break
-            while gone[order[stop]]:
-                stop += 1
-            first[end] = stop
-            links += size, end, order[stop]
-            if size > left:
+            while gone[row := order[spot]]:
+                spot += 1
+            first[end] = spot
+            links += before - left, end, row
+            if before > 2 * left:
                 break
         return parted, links
 
@@ -147,47 +148,51 @@ class _Node:
                 self.first[end] += 1
         return bool(self.past[end][self.first[end]] + self.first[end - 1] < len(self.gone))
 
-    def _best_cut(self, features: Sequence[int]) -> tuple[int, int] | None:
-        """An end, and a place with the last value that leaves from it. None if no cut gains."""
-        most, best, rivals, rows = 0, None, len(self.rivals), len(self.gone)
+    def _best_cut(self, features: list[int]) -> tuple[int, int] | None:
+        """An end, and the place in it before which all rows leave. None if no cut gains."""
+        most, best, rivals, rows, unmatched = 0, None, len(self.rivals), len(self.gone), self.unmatched
         for feature in features:
-            found, reach = [], [0, 0]
+            found, reach = None, [0, 0]
             for number in range(2 * feature * rivals, 2 * (feature + 1) * rivals):
-                if self.unmatched[number]:
+                if unmatched[number]:
                     end = number // rivals
-                    excess, last, stop = self._excess(number, end)
-                    if excess:
-                        reach[end % 2] = max(reach[end % 2], stop)
-                        past = self.past[end][last]
-                        found.append((-excess, rows - past if end % 2 else past, end, last))
+                    if cut := self._excess(number, end):
+                        stop, far = cut
+                        reach[end & 1] = max(reach[end & 1], far)
+                        offer = -unmatched[number], rows - stop if end & 1 else stop, end, stop
+                        found = min(found, offer) if found else offer
             if found:
-                loss, _, end, last = self._score(2 * feature) if rivals > 1 and sum(reach) >= rows else min(found)
+                loss, _, end, stop = self._score(2 * feature) if rivals > 1 and sum(reach) >= rows else found
                 if -loss > most:
-                    most, best = -loss, (end, last)
+                    most, best = -loss, (end, stop)
         return best
 
-    def _excess(self, number: int, end: int) -> tuple[int, int, int]:
-        """By how much a rival can outnumber the majority, up to which place, and the place where it no longer does."""
+    def _excess(self, number: int, end: int) -> tuple[int, int] | None:
+        """Matches all that it can. If a rival is left in excess: the best cut, and the place past which it is not."""
         states, start, free = self.matchings[number][0], self.first[end], []
-        stop = start - 1
+        far = start - 1
         for _ in range(self.unmatched[number]):
-            stop = states.find(FREE, stop + 1)
-            free.append(stop)
-        steps = memoryview(states[start : stop + 1].translate(LEADS)).cast("b")
-        way = -1 if end % 2 else 1  # the lowest threshold wins a tie
-        if len(steps) < LONG_SCAN:
-            leads = list(accumulate(steps))[::way]
-            at = leads.index(least := min(leads))
+            free.append(far := states.find(FREE, far + 1))
+        # The lowest threshold wins a tie, which from the high end is the last place.
+        if far - start < LONG_SCAN:
+            lead = least = last = 0
+            for place in range(start, far):
+                if state := states[place]:
+                    lead += -1 if state == RIVAL else 1
+                if lead < least or (end & 1 and lead == least):
+                    least, last = lead, place
         else:
-            many = np.frombuffer(steps, np.int8).cumsum(dtype=np.int32)[::way]
-            least = many.item(at := int(many.argmin()))
-        excess = self.unmatched[number] = max(0, -least)
-        for place in free[: len(free) - excess]:
+            leads = np.frombuffer(states[start:far].translate(LEADS), np.int8).cumsum(dtype=np.int32)
+            last = far - 1 - int(leads[::-1].argmin()) if end & 1 else start + int(leads.argmin())
+            least = min(0, leads.item(last - start))
+        self.unmatched[number] = -least
+        for place in free[: len(free) + least]:
             states[place] = MATCHED
-        last = stop - at if end % 2 else start + at
-        while excess and self.gone[self.orders[end][last]]:
+        if not least:
+            return None
+        while self.gone[self.orders[end][last]]:
             last -= 1
-        return excess, last, stop
+        return self.past[end][last], far
 
     def _score(self, end: int) -> tuple[int, int, int, int]:
         """Every cut of one feature, for when each side may go to a rival."""
@@ -195,5 +200,14 @@ class _Node:
         places = np.flatnonzero(np.frombuffer(self.gone, np.uint8).take(order) == 0)
         yes = (self.y.take(order.take(places[:-1])) == np.arange(len(self.total))[:, None]).cumsum(axis=1)
         right = yes.max(axis=0) + (np.array(self.total)[:, None] - yes).max(axis=0)
-        best = (right * (np.asarray(self.past[end]).take(places[:-1]) <= places[1:])).argmax()
-        return self.total[self.majority] - right.item(best), 0, end, places.item(best)
+        stops = np.asarray(self.past[end]).take(places[:-1])
+        best = (right * (stops <= places[1:])).argmax()
+        return self.total[self.majority] - right.item(best), 0, end, stops.item(best)
+
+
+def _match(ours: Bools, theirs: Bools) -> tuple[Ints, list[int]]:
+    """Each end's states, and its rivals without a match. A row is free if the lead never falls back after it."""
+    lead = (ours.view(np.int8) - theirs.view(np.int8)).cumsum(axis=1, dtype=np.int32)
+    least = np.minimum.accumulate(lead[:, ::-1], axis=1)[:, ::-1]
+    is_free = ours & (lead == least)
+    return ours * np.uint8(MATCHED) + theirs * np.uint8(RIVAL) - is_free, (-least[:, 0]).clip(min=0).tolist()

@@ -8,7 +8,7 @@ A tree can be nearly as deep as it has rows, so whatever runs along its paths do
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -149,12 +149,14 @@ class Tree:
         ends = starts.repeat(len(x))
         moving = asks.take(ends).nonzero()[0]
         node, row, cells = ends[moving], moving % max(len(x), 1) * x.shape[1], x.ravel()
+        strides: list[Ints] = []
         for lap in count():
             if not len(moving):
                 break
             checkpoint()
             if lap % LAPS_A_SEARCH == 1 and self.depth[-1] > DEEP and not self.branch:
-                node = self._down_the_chain(node, row, cells, asks)
+                strides = strides or list(self._strides(self._larger_side(asks)))
+                node = self._down_the_chain(node, row, cells, strides)
             for _ in range(LAP):
                 at = node
                 node = np.where(asks.take(at), self.step(at, cells.take(row + self.feature.take(at))), at)
@@ -163,12 +165,14 @@ class Tree:
             moving, node, row = moving.take(going), node.take(going), row.take(going)
         return ends.reshape(len(starts), len(x))
 
-    def _down_the_chain(self, node: Ints, row: Ints, cells: Floats, asks: Bools) -> Ints:
-        """How far each row gets by the larger side of every question: a binary search for the last box it is in."""
+    def _larger_side(self, asks: Bools) -> Ints:
         yes = np.where(asks, self.first_child, 0)
-        larger = np.where(asks, yes + (self.rows.take(yes + 1) > self.rows.take(yes)), np.arange(len(self)))
+        return np.where(asks, yes + (self.rows.take(yes + 1) > self.rows.take(yes)), np.arange(len(self)))
+
+    def _down_the_chain(self, node: Ints, row: Ints, cells: Floats, strides: list[Ints]) -> Ints:
+        """How far each row gets by the larger side of every question: a binary search for the last box it is in."""
         columns = {feature: cells.take(row + feature) for feature in self._limits}
-        for below in reversed(list(self._strides(larger))):
+        for below in reversed(strides):
             goal, inside = below.take(node), np.ones(len(node), bool)
             for feature, (low, high) in checked(self._limits.items()):
                 inside &= answers_yes(columns[feature], high.take(goal), self.rules.test)
@@ -178,17 +182,20 @@ class Tree:
 
     def leaves_along(self, x: Floats, asks_from: Ints, frames: int) -> Ints:
         """(frames, rows): each row's leaf in a tree that grows frame by frame. `asks_from` is as in `along`."""
-        nodes = self.left_to_right
-        appears = np.where(self.parent < 0, 0, asks_from[self.parent])[nodes]
-        splits = np.where(self.asks, asks_from, frames)[nodes]
-        ends, rows = np.unique(self.preorder[0][self.leaf_of(x)], return_inverse=True)
-        leaves = np.empty((frames, len(x)), np.int32)
-        for frame in checked(reversed(range(frames))):
-            # A node that is not there yet lies under the last leaf to its left.
-            standing = np.flatnonzero((appears <= frame) & (frame < splits))
-            late = np.flatnonzero(appears[ends] > frame)
-            ends[late] = standing[np.searchsorted(standing, ends[late]) - 1]
-            leaves[frame] = nodes[ends].take(rows)
+        number, last = self.preorder
+        reached = np.zeros(len(self) + 1, np.intp)
+        reached[(ends := number.take(self.leaf_of(x))) + 1] = 1
+        # The ends that rows reach are numbered from left to right, so those under a node are a run.
+        before = reached.cumsum()
+        low, high, appears = before.take(number), before.take(last + 1), np.append(0, asks_from[self.parent[1:]])
+        nodes = np.flatnonzero((low < high) & (appears < frames))
+        nodes = nodes[appears[nodes].argsort(kind="stable")]
+        newcomers = zip(nodes.tolist(), low[nodes].tolist(), high[nodes].tolist(), strict=True)
+        leaves, standing, rows = np.empty((frames, len(x)), np.int32), np.zeros(before[-1], np.int32), before.take(ends)
+        for frame, new in enumerate(checked(np.bincount(appears[nodes], minlength=frames).tolist())):
+            for node, start, stop in islice(newcomers, new):
+                standing[start:stop] = node
+            standing.take(rows, out=leaves[frame], mode="wrap")  # the default mode copies its output twice
         return leaves
 
     def predict(self, x: Floats, asks: Bools | None = None) -> Array:
