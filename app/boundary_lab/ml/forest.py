@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import count, islice
+from itertools import chain, count, islice, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.cancellation import checked
+from boundary_lab.ml.fast.chains import can_follow
 from boundary_lab.ml.fast.choosing import Examples, RandomFeatures
 from boundary_lab.ml.fast.growing import grow_many
 from boundary_lab.ml.fast.splits import Runs, TreeRules
 from boundary_lab.ml.fast.tree import Tree
 
-# Trees that grow together share their draws of features, so a random forest's links depend on the first two.
+# Trees that grow together share their draws of features, so a random forest's links depend on how many do.
 MOST_ROWS_AT_ONCE, RANDOM_AT_ONCE, BAGGED_AT_ONCE = 50_000, 25, 75
 MOST_NODES_AT_ONCE, MOST_WALKS_AT_ONCE = 20_000, 30_000  # in a grove. More would outgrow the processor's cache
 NODE_COLUMNS = [field.name for field in fields(Tree) if field.name not in ("rules", "branch")]
@@ -39,12 +40,17 @@ def at_once(rows: int, most: int) -> int:
     return max(1, min(MOST_ROWS_AT_ONCE // rows, most))
 
 
-def grow_forest(examples: Examples, rules: TreeRules, max_features: int, seed: int) -> Iterator[Member]:
-    """Trees without end, so that a larger forest begins with the smaller one. With all features, this is bagging."""
+def grow_forest(examples: Examples, rules: TreeRules, max_features: int, seed: int, usual: int = 0) -> Iterator[Member]:
+    """Trees without end, so that a larger forest begins with the smaller one. With all features, this is bagging.
+
+    Trees past the `usual` number wait until they are asked for, where no link depends on their growing earlier.
+    """
     rows, is_bagging = len(examples.y), max_features == examples.x.shape[1]
     random = None if is_bagging else RandomFeatures(max_features, random_stream(seed, "features"))
-    bags = bootstraps(rows, seed)
-    while samples := list(islice(bags, at_once(rows, BAGGED_AT_ONCE if is_bagging else RANDOM_AT_ONCE))):
+    bags, step = bootstraps(rows, seed), at_once(rows, BAGGED_AT_ONCE if is_bagging else RANDOM_AT_ONCE)
+    batches, rest = divmod(usual if is_bagging or can_follow(examples, rules, random) else 0, step)
+    for size in chain([step] * batches, [rest] if rest else [], repeat(step)):
+        samples = list(islice(bags, size))
         for tree, sample in zip(grow_many(examples, rules, samples, random), samples, strict=True):
             yield Member(tree, np.bincount(sample, minlength=rows) == 0)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Bools, Floats, Ints
 from boundary_lab.ml.cancellation import checked, checkpoint
-from boundary_lab.ml.fast.choosing import RandomFeatures
+from boundary_lab.ml.fast.choosing import Examples, RandomFeatures
 from boundary_lab.ml.fast.peeling import Chain, peel
 from boundary_lab.ml.fast.splits import TreeRules
 from boundary_lab.ml.impurity import TIE, Criterion, first_best, gain, impurity
@@ -29,11 +29,12 @@ class Link(NamedTuple):
     beyond: int
 
 
-def can_follow(rules: TreeRules, n_classes: int, at_random: bool) -> bool:
+def can_follow(examples: Examples, rules: TreeRules, random: RandomFeatures | None) -> bool:
     """Whether the rules only ask for the largest gain between two neighbouring values."""
     plain = rules.thresholds in ("midpoints", "observed") and rules.rank == "gain" and rules.min_leaf == 1
     unstopped = rules.min_gain == 0 and rules.purity == 1 and rules.min_split <= FEWEST_ROWS
-    return plain and unstopped and (rules.criterion == "error" or (n_classes == 2 and not at_random))
+    known = rules.criterion == "error" or (examples.n_classes == 2 and not random)
+    return plain and unstopped and known and not any(examples.n_values)
 
 
 def follow(columns: Floats, y: Ints, orders: Ints, criterion: Criterion, random: RandomFeatures | None) -> Chain | None:

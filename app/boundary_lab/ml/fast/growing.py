@@ -57,16 +57,9 @@ def grow_many(
     examples: Examples, rules: TreeRules, samples: Sequence[Ints], random: RandomFeatures | None = None
 ) -> list[Tree]:
     """One greedy tree for each sample of rows."""
-    chains = not any(examples.n_values) and can_follow(rules, examples.n_classes, bool(random))
     choose = partial(best_questions, examples=examples, rules=rules, random=random)
-    return build(
-        examples,
-        rules,
-        samples,
-        choose,
-        partial(follow, criterion=rules.criterion, random=random) if chains else None,
-        placed=rules.thresholds == "grid",
-    )
+    chains = partial(follow, criterion=rules.criterion, random=random) if can_follow(examples, rules, random) else None
+    return build(examples, rules, samples, choose, chains, placed=rules.thresholds == "grid")
 
 
 def build(
@@ -173,7 +166,7 @@ def _send_down(level: Level, place: Ints, asked: Questions, rules: TreeRules) ->
 def _follow_chains(
     level: Level, place: Ints, chains: Follower, rules: TreeRules
 ) -> tuple[Frontier, list[tuple[Nodes, Nodes]]]:
-    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also each chain's links."""
+    """Each large node gives way to the sides that its chain parts off and to the chain's end. Also the links."""
     runs, columns, y, child = level.runs, level.columns, level.y, np.empty(len(level.y), np.intp)
     child[level.orders[0]] = runs.node
     depths, places, found, nodes = [level.depth.copy()], [place.copy()], [], len(place)

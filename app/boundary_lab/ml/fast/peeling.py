@@ -20,7 +20,7 @@ from boundary_lab.ml.fast.choosing import RandomFeatures
 FREE, MATCHED, RIVAL = 1, 2, 3
 LEADS = bytes([0, 1, 1, 255]).ljust(256)  # what each adds to the majority's lead, as a signed byte
 LINKS_A_BLOCK = 256  # whose features are drawn at once
-LONG_SCAN = 80  # from here on, NumPy repays its overhead
+LONG_SCAN = 48  # from here on, NumPy repays its overhead
 
 
 class Chain(NamedTuple):
@@ -34,7 +34,7 @@ class Chain(NamedTuple):
 
 
 def peel(columns: Floats, y: Ints, orders: Ints, fewest: int, random: RandomFeatures | None) -> Chain | None:
-    """It ends below `fewest` rows, when most rows leave at once, or with a new majority. `orders` is (features, rows)."""
+    """A node's chain, until it has under `fewest` rows, or most leave at once, or it has a new majority."""
     values, rows = columns.take(orders + np.arange(0, columns.size, len(y))[:, None]), orders[0]
     varying = np.flatnonzero(values[:, 0] < values[:, -1])
     if not (features := len(varying)):
@@ -57,14 +57,16 @@ class _Node:
     """
 
     def __init__(self, values: Floats, y: Ints, orders: Ints) -> None:
-        self.y, self.total, rows = y, np.bincount(y).tolist(), len(y)
-        self.majority = self.total.index(max(self.total))
+        total, rows = np.bincount(y), len(y)
+        self.y, self.total = y, total.tolist()
+        # Of equally large classes, the one that the first feature's low end reaches last is the likeliest to stay so.
+        self.majority = y.item(rows - 1 - int(total.take(y[::-1]).argmax()))
         self.rivals = [label for label, some in enumerate(self.total) if some and label != self.majority]
         orders, values = (np.hstack([part, part[:, ::-1]]).reshape(-1, rows) for part in (orders, values))
         is_last = np.ones(orders.shape, bool)
         np.not_equal(values[:, :-1], values[:, 1:], out=is_last[:, :-1])
         ends = is_last.ravel().nonzero()[0] + 1
-        past, labels = ends.repeat(np.diff(ends, prepend=0)).reshape(-1, rows), y.take(orders)
+        past, labels = ends.repeat(ends - np.append(0, ends[:-1])).reshape(-1, rows), y.take(orders)
         if ((labels[:, :-1] != labels[:, 1:]) & ~is_last[:, :-1]).any():
             # Among equal values the majority comes first, so that its lead is never least in their midst.
             orders = orders.take((2 * past + (labels != self.majority)).argsort(None, kind="stable")).reshape(-1, rows)
@@ -85,11 +87,10 @@ class _Node:
         gone, first, total, unmatched, majority = self.gone, self.first, self.total, self.unmatched, self.majority
         upsets = {rival: self.matchings[i :: len(self.rivals)] for i, rival in enumerate(self.rivals)}
         y, matchings, orders, past = self.y.tolist(), self.matchings, self.orders, self.past
-        left, ours = len(gone), total[majority]
+        left, ours, total[majority] = len(gone), total[majority], 0  # from here on, `total` counts the rivals
         parted: list[int] = []
         links: list[int] = []
         for features in draws:
-            total[majority] = ours
             if left < fewest or ours == left or (2 * ours < left and ours < max(total)):
                 break
             if several and not all(map(self._varies, features)):
@@ -173,18 +174,19 @@ class _Node:
         far = start - 1
         for _ in range(self.unmatched[number]):
             free.append(far := states.find(FREE, far + 1))
-        # The lowest threshold wins a tie, which from the high end is the last place.
-        if far - start < LONG_SCAN:
-            lead = least = last = 0
-            for place in range(start, far):
-                if state := states[place]:
-                    lead += -1 if state == RIVAL else 1
-                if lead < least or (end & 1 and lead == least):
-                    least, last = lead, place
+        lead = least = last = 0
+        for place in range(start, min(far, start + LONG_SCAN)):
+            if state := states[place]:
+                lead += -1 if state == RIVAL else 1
+            if lead < least or (end & 1 and lead == least):  # the lowest threshold wins a tie
+                least, last = lead, place
+                if least == -len(free) and not end & 1:
+                    break
         else:
-            leads = np.frombuffer(states[start:far].translate(LEADS), np.int8).cumsum(dtype=np.int32)
-            last = far - 1 - int(leads[::-1].argmin()) if end & 1 else start + int(leads.argmin())
-            least = min(0, leads.item(last - start))
+            if far > start + LONG_SCAN:
+                leads = np.frombuffer(states[start:far].translate(LEADS), np.int8).cumsum(dtype=np.int32)
+                last = far - 1 - int(leads[::-1].argmin()) if end & 1 else start + int(leads.argmin())
+                least = min(0, leads.item(last - start))
         self.unmatched[number] = -least
         for place in free[: len(free) + least]:
             states[place] = MATCHED
@@ -198,11 +200,12 @@ class _Node:
         """Every cut of one feature, for when each side may go to a rival."""
         order = np.asarray(self.orders[end])
         places = np.flatnonzero(np.frombuffer(self.gone, np.uint8).take(order) == 0)
-        yes = (self.y.take(order.take(places[:-1])) == np.arange(len(self.total))[:, None]).cumsum(axis=1)
-        right = yes.max(axis=0) + (np.array(self.total)[:, None] - yes).max(axis=0)
+        running = (self.y.take(order.take(places)) == np.arange(len(self.total))[:, None]).cumsum(axis=1)
+        yes, total = running[:, :-1], running[:, -1:]
+        right = yes.max(axis=0) + (total - yes).max(axis=0)
         stops = np.asarray(self.past[end]).take(places[:-1])
         best = (right * (stops <= places[1:])).argmax()
-        return self.total[self.majority] - right.item(best), 0, end, stops.item(best)
+        return int(total.max()) - right.item(best), 0, end, stops.item(best)
 
 
 def _match(ours: Bools, theirs: Bools) -> tuple[Ints, list[int]]:
@@ -210,4 +213,4 @@ def _match(ours: Bools, theirs: Bools) -> tuple[Ints, list[int]]:
     lead = (ours.view(np.int8) - theirs.view(np.int8)).cumsum(axis=1, dtype=np.int32)
     least = np.minimum.accumulate(lead[:, ::-1], axis=1)[:, ::-1]
     is_free = ours & (lead == least)
-    return ours * np.uint8(MATCHED) + theirs * np.uint8(RIVAL) - is_free, (-least[:, 0]).clip(min=0).tolist()
+    return ours * np.uint8(MATCHED) + theirs * np.uint8(RIVAL) - is_free, np.maximum(-least[:, 0], 0).tolist()

@@ -142,7 +142,7 @@ class Tree:
 
     def leaf_of(self, x: Floats, asks: Bools | None = None) -> Ints:
         """The node that answers for each row: a leaf, or a node that has no branch for the row's value."""
-        return self.walk(np.zeros(1, np.intp), x, self.asks if asks is None else asks)[0]
+        return self.walk(np.zeros(1, np.intp), x, self.asks if asks is None else asks).ravel()
 
     def walk(self, starts: Ints, x: Floats, asks: Bools) -> Ints:
         """(starts, rows): where each row ends up from each of some nodes."""

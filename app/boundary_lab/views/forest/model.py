@@ -129,9 +129,10 @@ def _forest(settings: Settings, data: Dataset, single: Tree) -> Forest:
 
     x, rows = np.vstack([data.train.x, data.validation.x]), len(data.train)
     everyone, out_of_bag = Ballot(len(x), data.n_classes), Ballot(rows, data.n_classes)
-    members = list(islice(grow_forest(data.examples, single.rules, features, settings.seed), int(sizes[-1])))
+    members = list(islice(grow_forest(data.examples, single.rules, features, settings.seed, usual[-1]), int(sizes[-1])))
     trees = [member.tree for member in members]
-    groves, winners, oob = groves_of(trees), [], []
+    groves, oob = groves_of(trees), []
+    winners: list[Ints] = []
     for size, (member, predicted) in enumerate(zip(members, predictions(groves, x), strict=True), 1):
         everyone.add(predicted)
         out_of_bag.add(predicted[:rows], member.out_of_bag)
