@@ -6,9 +6,11 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from boundary_lab import report
+from boundary_lab.ml import forest
+from boundary_lab.ml.arrays import random_stream
 from boundary_lab.ml.fast.choosing import Examples, RandomFeatures
 from boundary_lab.ml.fast.splits import TreeRules
-from boundary_lab.ml.forest import Ballot, grow_forest
+from boundary_lab.ml.forest import Ballot, bootstraps, groves_of, grow_forest, predictions
 
 
 @pytest.mark.parametrize("max_features", [2, 6])
@@ -36,6 +38,31 @@ def test_a_bootstrap_misses_about_a_third_of_the_rows():
     assert np.mean([member.out_of_bag for member in members]) == pytest.approx(1 / np.e, abs=0.02)
     for member in members:
         assert (member.tree.predict(x) == y)[~member.out_of_bag].all()
+
+
+def test_each_bootstrap_comes_from_a_stream_of_its_own():
+    for number, sample in enumerate(islice(bootstraps(50, 7), 3)):
+        assert (sample == random_stream(7, f"bag {number}").randint(50, size=50)).all()
+
+
+@pytest.mark.parametrize(("criterion", "n_values"), [("gini", ()), ("error", ()), ("entropy", (0, 9))])
+def test_trees_predict_together_what_each_does_alone(criterion, n_values, monkeypatch):
+    monkeypatch.setattr(forest, "MOST_NODES_AT_ONCE", 1500)
+    monkeypatch.setattr(forest, "MOST_WALKS_AT_ONCE", 800)
+    random = np.random.default_rng(0)
+    x = np.column_stack([random.normal(size=400), random.integers(9, size=400)])
+    examples = Examples(x[:300], (random.random(300) < 0.15) * 1, 2, n_values)
+    trees = [member.tree for member in islice(grow_forest(examples, TreeRules(criterion, branches="each"), 2, 0), 12)]
+    assert np.array_equal(list(predictions(groves_of(trees), x)), [tree.predict(x) for tree in trees])
+
+
+@pytest.mark.parametrize(("criterion", "max_features"), [("gini", 1), ("error", 2)])
+def test_the_usual_size_changes_no_tree(criterion, max_features):
+    random = np.random.default_rng(0)
+    examples = Examples(random.normal(size=(60, 2)), random.integers(2, size=60), 2)
+    forests = [islice(grow_forest(examples, TreeRules(criterion), max_features, 0, usual), 12) for usual in (0, 9)]
+    for one, other in zip(*forests, strict=True):
+        np.testing.assert_array_equal(one.tree.threshold, other.tree.threshold)
 
 
 def test_each_node_draws_evenly_from_the_features_that_can_split_it():

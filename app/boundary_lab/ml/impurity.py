@@ -62,7 +62,7 @@ def left_over(sides: Array, criterion: Criterion) -> Floats:
         for counts in sides:
             each -= table.take(counts)
     elif criterion == "gini":
-        each = rows - sum(np.square(counts, dtype=float) for counts in sides) / rows
+        each = rows - np.add.reduce(np.square(sides, dtype=float)) / rows
     else:
         each = rows * impurity(sides, criterion) if criterion == "variance" else rows - np.maximum.reduce(sides)
     return np.asarray(each[0] + each[1])

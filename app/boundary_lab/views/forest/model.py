@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from param import Field
@@ -16,7 +16,7 @@ from boundary_lab.evaluation.scores import Scores
 from boundary_lab.ml.arrays import Bools, Floats, Ints, random_stream
 from boundary_lab.ml.fast.growing import grow, grow_many
 from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.forest import Ballot, Grove, at_once, groves_of, grow_forest, predictions, vote
+from boundary_lab.ml.forest import Ballot, Grove, Member, at_once, groves_of, grow_forest, predictions, vote
 from boundary_lab.settings.scopes import ONE_VIEW, PLACE_IN_ONE_VIEW
 from boundary_lab.settings.shared import TreeSettings
 from boundary_lab.view import Report
@@ -52,27 +52,72 @@ class Settings(TreeSettings):
 
 
 @dataclass(frozen=True)
-class Forest:
+class Ensemble:
+    """Its trees are grown on first use, which for a sibling comes after the picture on screen."""
+
     settings: Settings
     data: Dataset
-    single: Tree  # grown on all the training rows
-    trees: list[Tree]
-    groves: list[Grove]
-    max_features: int
-    sizes: Ints  # how many trees vote in each frame
-    frame: int
-    train_predicted: Ints  # (frames, rows)
+
+    @cached_property
+    def single(self) -> Tree:
+        """Grown on all the training rows."""
+        return grow(self.data.examples, replace(self.settings.tree_rules(), max_depth=self.settings.depth))
+
+    @cached_property
+    def x(self) -> Floats:
+        return np.vstack([self.data.train.x, self.data.validation.x])
+
+
+class Tally(NamedTuple):
+    """One row or number for each frame."""
+
+    train_predicted: Ints
     validation_predicted: Ints
     oob_wrong: Ints
     oob_rows: Ints  # the training rows that some tree has missed, and so have an out-of-bag vote
 
+
+@dataclass(frozen=True)
+class Forest(Ensemble):
+    max_features: int
+    usual: int  # how many trees are grown unasked
+    sizes: Ints  # how many trees vote in each frame
+    frame: int
+
+    @cached_property
+    def members(self) -> list[Member]:
+        endless = grow_forest(self.data.examples, self.single.rules, self.max_features, self.settings.seed, self.usual)
+        return list(islice(endless, int(self.sizes[-1])))
+
+    @property
+    def trees(self) -> list[Tree]:
+        return [member.tree for member in self.members]
+
+    @cached_property
+    def groves(self) -> list[Grove]:
+        return groves_of(self.trees)
+
+    @cached_property
+    def tally(self) -> Tally:
+        train, n_classes, sizes = self.data.train, self.data.n_classes, self.sizes.tolist()
+        everyone, out_of_bag = Ballot(len(self.x), n_classes), Ballot(len(train), n_classes)
+        winners, oob = [], []
+        for size, predicted in enumerate(predictions(self.groves, self.x), 1):
+            everyone.add(predicted)
+            out_of_bag.add(predicted[: len(train)], self.members[size - 1].out_of_bag)
+            if size in sizes:
+                winners.append(everyone.winner)
+                judged = out_of_bag.has_votes
+                oob.append(((out_of_bag.winner != train.y)[judged].sum(), judged.sum()))
+        return Tally(*np.hsplit(np.array(winners), [len(train)]), *np.array(oob).T)
+
     @property
     def train_wrong(self) -> Bools:
-        return np.asarray(self.train_predicted != self.data.train.y)
+        return np.asarray(self.tally.train_predicted != self.data.train.y)
 
     @property
     def validation_wrong(self) -> Bools:
-        return np.asarray(self.validation_predicted != self.data.validation.y)
+        return np.asarray(self.tally.validation_predicted != self.data.validation.y)
 
     @cached_property
     def scores(self) -> Scores:
@@ -81,25 +126,43 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class Instability:
-    settings: Settings
-    data: Dataset
-    single: Tree
-    trees: list[Tree]
-    left_out: list[Ints]  # training rows, for each of the trees
-    new_root: Bools
-    frame: int
+class Instability(Ensemble):
+    samples: int
+    dropped: int  # training rows, from each sample
+
+    @cached_property
+    def _orders(self) -> list[Ints]:
+        rows = len(self.data.train)
+        return [random_stream(self.settings.seed, f"leave out {i}").permutation(rows) for i in range(self.samples)]
+
+    @property
+    def left_out(self) -> list[Ints]:
+        return [order[: self.dropped] for order in self._orders]
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        kept, step = [order[self.dropped :] for order in self._orders], at_once(len(self.data.train), self.samples)
+        batches = (kept[first : first + step] for first in range(0, self.samples, step))
+        return [tree for batch in batches for tree in grow_many(self.data.examples, self.single.rules, batch)]
+
+    @cached_property
+    def new_root(self) -> Bools:
+        return np.array([_root(tree) != _root(self.single) for tree in self.trees])
+
+    @cached_property
+    def frame(self) -> int:
+        if self.settings.changed_sample:
+            return self.settings.changed_sample - 1
+        single, rows = self.single, len(self.data.train)
+        new_feature = np.array([tree.feature[0] != single.feature[0] for tree in self.trees])
+        moved = np.array([tree.rows[1:2].sum() for tree in self.trees]) + self.dropped / 2 - single.rows[1:2].sum()
+        return int(np.argmax(self.new_root * (1 + new_feature + np.abs(moved) / rows)))
 
     @cached_property
     def disagreements(self) -> list[int]:
         """For each tree, the training and validation rows on which it differs from the tree of all the rows."""
-        x = np.vstack([self.data.train.x, self.data.validation.x])
-        original = self.single.predict(x)
-        return [int((predicted != original).sum()) for predicted in predictions(self.groves, x)]
-
-    @cached_property
-    def groves(self) -> list[Grove]:
-        return groves_of(self.trees)
+        original = self.single.predict(self.x)
+        return [int((predicted != original).sum()) for predicted in predictions(groves_of(self.trees), self.x)]
 
 
 Result = Forest | Instability
@@ -108,15 +171,14 @@ Result = Forest | Instability
 def compute(settings: Settings, data: Dataset) -> Result:
     if (settings.max_features or 0) > len(data.features):
         raise out_of_range("max_features", settings.max_features, f"from 1 to the {len(data.features)} features")
-    single = grow(data.examples, replace(settings.tree_rules(), max_depth=settings.depth))
-    return (_instability if settings.ensemble == "none" else _forest)(settings, data, single)
+    return (_instability if settings.ensemble == "none" else _forest)(settings, data)
 
 
 def _affordable(data: Dataset, work: int, fewest: int, most: int) -> int:
-    return int(np.clip(work // data.train.x.size, fewest, most))
+    return max(fewest, min(work // data.train.x.size, most))
 
 
-def _forest(settings: Settings, data: Dataset, single: Tree) -> Forest:
+def _forest(settings: Settings, data: Dataset) -> Forest:
     most = _affordable(data, MOST_WORK, FEWEST_TREES, MOST_TREES)
     if (settings.trees or 0) > most:
         raise out_of_range("trees", settings.trees, f"from 1 to {most} for a table of this size")
@@ -126,42 +188,13 @@ def _forest(settings: Settings, data: Dataset, single: Tree) -> Forest:
     features = len(data.features)
     if settings.ensemble == "random-forest":
         features = settings.max_features or math.isqrt(features)
-
-    x, rows = np.vstack([data.train.x, data.validation.x]), len(data.train)
-    everyone, out_of_bag = Ballot(len(x), data.n_classes), Ballot(rows, data.n_classes)
-    members = list(islice(grow_forest(data.examples, single.rules, features, settings.seed, usual[-1]), int(sizes[-1])))
-    trees = [member.tree for member in members]
-    groves, oob = groves_of(trees), []
-    winners: list[Ints] = []
-    for size, (member, predicted) in enumerate(zip(members, predictions(groves, x), strict=True), 1):
-        everyone.add(predicted)
-        out_of_bag.add(predicted[:rows], member.out_of_bag)
-        if size == sizes[len(winners)]:
-            winners.append(everyone.winner)
-            judged = out_of_bag.has_votes
-            oob.append(((out_of_bag.winner != data.train.y)[judged].sum(), judged.sum()))
-    on_train, on_validation = np.hsplit(np.array(winners), [rows])
-    oob_wrong, oob_rows = np.array(oob).T
-    frame = int(np.searchsorted(sizes, chosen))
-    return Forest(
-        settings, data, single, trees, groves, features, sizes, frame, on_train, on_validation, oob_wrong, oob_rows
-    )
+    return Forest(settings, data, features, usual[-1], sizes, int(np.searchsorted(sizes, chosen)))
 
 
-def _instability(settings: Settings, data: Dataset, single: Tree) -> Instability:
+def _instability(settings: Settings, data: Dataset) -> Instability:
     rows = len(data.train)
-    dropped = min(max(1, round(SHARE_LEFT_OUT * rows)), rows - 1)
     samples = max(_affordable(data, USUAL_WORK // 4, FEWEST_SAMPLES, SAMPLES), settings.changed_sample or 0)
-    orders = [random_stream(settings.seed, f"leave out {i}").permutation(rows) for i in range(samples)]
-    kept, step = [order[dropped:] for order in orders], at_once(rows, samples)
-    trees = [
-        tree for i in range(0, samples, step) for tree in grow_many(data.examples, single.rules, kept[i : i + step])
-    ]
-    new_root = np.array([_root(tree) != _root(single) for tree in trees])
-    new_feature = np.array([tree.feature[0] != single.feature[0] for tree in trees])
-    moved = [abs(int(tree.rows[1:2].sum()) + dropped / 2 - int(single.rows[1:2].sum())) / rows for tree in trees]
-    frame = (settings.changed_sample or 1 + int(np.argmax(new_root * (1 + new_feature + np.array(moved))))) - 1
-    return Instability(settings, data, single, trees, [order[:dropped] for order in orders], new_root, frame)
+    return Instability(settings, data, samples, min(max(1, round(SHARE_LEFT_OUT * rows)), rows - 1))
 
 
 def _root(tree: Tree) -> tuple[int, object]:
@@ -186,7 +219,7 @@ def report(result: Result) -> Report:
             )
         ]
         return {"settings": {"changed_sample": result.frame + 1}, **numbers, "samples": samples}
-    curve = result.scores.curve(trees=result.sizes, oob_wrong=result.oob_wrong, oob_rows=result.oob_rows)
+    curve = result.scores.curve(trees=result.sizes, oob_wrong=result.tally.oob_wrong, oob_rows=result.tally.oob_rows)
     size = result.sizes[result.frame]
     return {
         "settings": {"trees": size, "max_features": result.max_features},

@@ -68,7 +68,7 @@ def _patches(forest: Forest, plane: Plane, winners: Ints, frames: range) -> tupl
     """
     rows = forest.data.train[plane.train_drawn]
     in_sight = plane.in_sight(rows)
-    rows, predicted = rows[in_sight], forest.train_predicted[frames][:, plane.train_drawn][:, in_sight]
+    rows, predicted = rows[in_sight], forest.tally.train_predicted[frames][:, plane.train_drawn][:, in_sight]
     (x, y), near = plane.positions(rows), np.arange(-AROUND, AROUND + 1)
     across, up = (
         ((share * CELLS).astype(int)[:, None] + near).clip(0, CELLS - 1)
@@ -135,7 +135,7 @@ def _gallery(forest: Forest, plane: Plane) -> Plot:
 def _errors(forest: Forest) -> Plot:
     data, scores, revealed = forest.data, forest.scores, [while_on(VALIDATION)]
     axis = log_axis(1, int(forest.sizes[-1]), "trees")
-    out_of_bag = forest.oob_wrong / np.where(forest.oob_rows, forest.oob_rows, np.nan)
+    out_of_bag = forest.tally.oob_wrong / np.where(forest.tally.oob_rows, forest.tally.oob_rows, np.nan)
     curves = [
         Curve("training", scores.train_error, "train"),
         Curve("out-of-bag", out_of_bag, "accent", (6, 3), revealed),
@@ -148,7 +148,7 @@ def _errors(forest: Forest) -> Plot:
     bayes = data.truth.bayes_error if data.truth else None
     if bayes:
         behind += level(axis, bayes, f"Bayes error {percent(bayes)}")
-    judged = [f" ({rows:,} of {len(data.train):,} rows so far)." for rows in forest.oob_rows.tolist()]
+    judged = [f" ({rows:,} of {len(data.train):,} rows so far)." for rows in forest.tally.oob_rows.tolist()]
     return curve_plot(
         "trees",
         axis,
