@@ -36,7 +36,7 @@ def test_the_plane_shows_what_a_query_answers(state):
     plane = Plane.of(found.data)
     rows, shape = plane.grid_rows(37)
     answers = [found.data.classes.index(answer["prediction"]) for answer in found.view.answer(found.result, rows)]
-    assert (vote_images(found.result.trees, [9], plane, 37)[0][0] == np.reshape(answers, shape)).all()
+    assert (vote_images(found.result.groves, [9], plane, 37)[0][0] == np.reshape(answers, shape)).all()
 
 
 def test_a_larger_forest_begins_with_the_smaller_one():

@@ -40,6 +40,8 @@ def size(sums: Array, criterion: Criterion) -> Array:
 
 def impurity(sums: Array, criterion: Criterion) -> Floats:
     """An empty set is pure."""
+    if len(sums) < 8:  # far quicker. From 8 on, the layout would change the order of NumPy's additions
+        sums = np.ascontiguousarray(sums)
     means = sums / np.maximum(size(sums, criterion), 1)
     if criterion == "variance":
         return np.asarray(np.maximum(means[2] - means[1] ** 2, 0))

@@ -79,10 +79,10 @@ class RandomFeatures:
 
     def subsets(self, features: int, nodes: int) -> list[list[int]]:
         """The same for nodes at which every feature offers a question."""
-        luck = self.random.random_sample((nodes, features))
-        return list(
-            np.sort(luck.argsort()[:, : self.most]).tolist() if self.most > 1 else luck.argmin(1)[:, None].tolist()
-        )
+        if self.most == 1:
+            alone = [[feature] for feature in range(features)]
+            return [alone[feature] for feature in self.random.randint(features, size=nodes).tolist()]
+        return list(np.sort(self.random.random_sample((nodes, features)).argsort()[:, : self.most]).tolist())
 
 
 def usable(rows: Ints, rules: TreeRules) -> Bools:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundary_lab.ml.arrays import Array, Bools, Floats, Ints
-from boundary_lab.ml.cancellation import checked, checkpoint
+from boundary_lab.ml.cancellation import checked
 from boundary_lab.ml.fast.chains import FEWEST_ROWS, can_follow, follow
 from boundary_lab.ml.fast.choosing import (
     Examples,
@@ -86,7 +86,6 @@ def build(
     branches: dict[tuple[int, int], Ints] = {}
     next_try, may_follow = 2 if rules.criterion == "error" else USUAL_DEPTH, True
     while len(front.depth):
-        checkpoint()
         nodes, target, mixed = _describe(y, front, n_classes, rules)
         open_ = mixed & (front.sizes >= rules.min_split)
         if rules.max_depth is not None:
@@ -119,7 +118,7 @@ def _describe(y: Array, front: Frontier, n_classes: int, rules: TreeRules) -> tu
     nodes = {"depth": front.depth, "place": front.place, "rows": front.sizes}
     if n_classes:
         counts = _count(front.node, y.take(front.rows), len(front.sizes), n_classes)
-        return nodes | {"sums": counts}, y, counts.max(axis=1) / front.sizes < rules.purity - TIE
+        return nodes | {"sums": counts}, y, counts.T.copy().max(axis=0) / front.sizes < rules.purity - TIE
     rows, runs = front.rows[front.node.argsort(kind="stable")], Runs(front.sizes)
     here, y = y[rows], y.copy()
     mean = np.add.reduceat(here, runs.starts) / runs.sizes

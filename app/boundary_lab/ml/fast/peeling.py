@@ -8,6 +8,7 @@ a link costs the same however large its node is.
 
 from collections.abc import Iterable
 from itertools import chain, count, product
+from struct import pack
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,10 @@ def peel(columns: Floats, y: Ints, orders: Ints, fewest: int, random: RandomFeat
     number[rows] = np.arange(len(rows))
     node = _Node(values[varying], y.take(rows), number.take(orders[varying]))
     every = [list(range(features))] * LINKS_A_BLOCK
-    blocks = (random.subsets(features, LINKS_A_BLOCK) if random else every for _ in checked(count()))
+    blocks = (random.subsets(features, LINKS_A_BLOCK) if random else every for _ in count())
     found = node.peel(fewest, chain.from_iterable(blocks), bool(random and random.most > 1))
-    parted, links = (np.fromiter(numbers, np.intp, len(numbers)) for numbers in found)
+    # `pack` reads a list twice as quickly as NumPy does.
+    parted, links = (np.frombuffer(pack(f"{len(numbers)}n", *numbers), np.intp) for numbers in found)
     sizes, end, beyond = links.reshape(-1, 3).T
     return Chain(rows[parted], sizes, varying[end >> 1], ~end & 1, rows[beyond]) if len(links) else None
 
@@ -62,7 +64,7 @@ class _Node:
         # Of equally large classes, the one that the first feature's low end reaches last is the likeliest to stay so.
         self.majority = y.item(rows - 1 - int(total.take(y[::-1]).argmax()))
         self.rivals = [label for label, some in enumerate(self.total) if some and label != self.majority]
-        orders, values = (np.hstack([part, part[:, ::-1]]).reshape(-1, rows) for part in (orders, values))
+        orders, values = (np.concatenate([part, part[:, ::-1]], 1).reshape(-1, rows) for part in (orders, values))
         is_last = np.ones(orders.shape, bool)
         np.not_equal(values[:, :-1], values[:, 1:], out=is_last[:, :-1])
         ends = is_last.ravel().nonzero()[0] + 1
@@ -80,6 +82,7 @@ class _Node:
         pairs = list(product(range(len(orders)), matched))
         # Each has the state at every place, the place of every row, and its own number.
         self.matchings = [(bytearray(states[end]), places[end].data, i) for i, (end, (states, _)) in enumerate(pairs)]
+        self.watching = np.arange(len(pairs)).reshape(len(orders) // 2, -1).tolist()  # each feature's matchings
         self.unmatched = [short[end] for end, (_, short) in pairs]  # may be more than need be, until `_excess` looks
 
     def peel(self, fewest: int, draws: Iterable[list[int]], several: bool) -> tuple[list[int], list[int]]:
@@ -130,7 +133,7 @@ class _Node:
                             unmatched[number] -= 1
                         else:
                             states[other] = FREE
-                if not left & 255:
+                if not left % 8:
                     checkpoint()
             if not left:  # the feature has ceased to vary
                 del parted[-before:]
@@ -153,17 +156,18 @@ class _Node:
         """An end, and the place in it before which all rows leave. None if no cut gains."""
         most, best, rivals, rows, unmatched = 0, None, len(self.rivals), len(self.gone), self.unmatched
         for feature in features:
-            found, reach = None, [0, 0]
-            for number in range(2 * feature * rivals, 2 * (feature + 1) * rivals):
+            found, low, high = None, 0, 0
+            for number in self.watching[feature]:
                 if unmatched[number]:
                     end = number // rivals
                     if cut := self._excess(number, end):
                         stop, far = cut
-                        reach[end & 1] = max(reach[end & 1], far)
+                        if rivals > 1:
+                            low, high = (low, max(high, far)) if end & 1 else (max(low, far), high)
                         offer = -unmatched[number], rows - stop if end & 1 else stop, end, stop
                         found = min(found, offer) if found else offer
             if found:
-                loss, _, end, stop = self._score(2 * feature) if rivals > 1 and sum(reach) >= rows else found
+                loss, _, end, stop = self._score(2 * feature) if low + high >= rows else found
                 if -loss > most:
                     most, best = -loss, (end, stop)
         return best

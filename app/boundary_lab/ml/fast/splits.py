@@ -20,6 +20,7 @@ Rank = Literal["gain", "ratio"]
 
 GRID_STEPS = 10
 MOST_VALUES_FOR_ALL_SUBSETS = 12
+POWERS = 10.0 ** np.arange(23.0)  # the powers of ten that a float holds exactly
 
 
 @dataclass(frozen=True)
@@ -195,6 +196,6 @@ def _grid_cuts(values: Floats, runs: Runs, test: Test) -> tuple[Ints, Ints, Floa
 def _as_decimal(values: Floats, magnitude: Floats) -> Floats:
     """Halfway between 0.1 and 0.2 is 0.15, and a row at 0.15 must be on it. Floats alone are a hair off."""
     places = 14 - np.floor(np.log10(np.maximum(magnitude, 1e-300)))
-    power = 10.0 ** np.clip(places, 0, 22)  # the powers of ten that a float holds exactly
+    power = POWERS.take(places.astype(np.intp), mode="clip")
     rounded = np.rint(values * power) / power
     return np.where(np.abs(rounded - values) <= 2 * np.spacing(magnitude), rounded, values)

@@ -191,7 +191,8 @@ class Tree:
         nodes = np.flatnonzero((low < high) & (appears < frames))
         nodes = nodes[appears[nodes].argsort(kind="stable")]
         newcomers = zip(nodes.tolist(), low[nodes].tolist(), high[nodes].tolist(), strict=True)
-        leaves, standing, rows = np.empty((frames, len(x)), np.int32), np.zeros(before[-1], np.int32), before.take(ends)
+        narrow = np.int16 if len(self) < 2**15 else np.int32
+        leaves, standing, rows = np.empty((frames, len(x)), narrow), np.zeros(before[-1], narrow), before.take(ends)
         for frame, new in enumerate(checked(np.bincount(appears[nodes], minlength=frames).tolist())):
             for node, start, stop in islice(newcomers, new):
                 standing[start:stop] = node

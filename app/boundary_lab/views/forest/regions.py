@@ -23,8 +23,8 @@ def _corners(groves: Sequence[Grove], plane: Plane, side: int) -> Iterator[Ints]
     """
     for tree, owner in checked(groves):
         cells = cells_of(tree, plane)
-        leaves = cells[~tree.asks[cells.node] & (cells.node > 0)] + cells_of(tree, plane, unseen=True)
-        leaves = leaves[owner[leaves.node].argsort(kind="stable")]
+        leaves = cells[np.flatnonzero(~tree.asks[cells.node] & (cells.node > 0))] + cells_of(tree, plane, unseen=True)
+        leaves = leaves[owner[leaves.node].astype(np.int16).argsort(kind="stable")]
         across = np.searchsorted(plane.seen_x.centres(side), np.column_stack([leaves.x0, leaves.x1]))
         up = np.searchsorted(plane.seen_y.centres(side), np.column_stack([leaves.y0, leaves.y1]))
         row = tree.prediction[leaves.node, None] * (side + 1) + up
