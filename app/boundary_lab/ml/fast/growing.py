@@ -137,7 +137,7 @@ def _regroup(orders: Ints, front: Frontier, kept: Ints, rows: int) -> Ints:
     number, key = np.full(len(front.sizes), len(kept), narrow), np.full(rows, len(kept), narrow)
     number[kept] = np.arange(len(kept))
     key[front.rows] = number.take(front.node)
-    return np.array([order.take(key.take(order).argsort(kind="stable")) for order in checked(orders)])
+    return np.array([order.take(key.take(order).argsort(kind="stable")) for order in checked(orders, 4)])
 
 
 def _send_down(level: Level, place: Ints, asked: Questions, rules: TreeRules) -> tuple[Frontier, Floats]:
@@ -169,7 +169,9 @@ def _follow_chains(
     runs, columns, y, child = level.runs, level.columns, level.y, np.empty(len(level.y), np.intp)
     child[level.orders[0]] = runs.node
     depths, places, found, nodes = [level.depth.copy()], [place.copy()], [], len(place)
-    for node in np.flatnonzero(runs.sizes >= max(2 * FEWEST_ROWS, runs.sizes.max() // 4)).tolist():
+    large = np.flatnonzero(runs.sizes >= max(2 * FEWEST_ROWS, runs.sizes.max() // 4))
+    # To start a chain costs a level or two, and one level takes every node a link further.
+    for node in large.tolist() if 2 * len(large) < runs.sizes.max() else ():
         if not (chain := chains(columns, y, level.orders[:, runs.starts[node] : runs.ends[node]])):
             continue
         room = None if rules.max_depth is None else rules.max_depth - int(level.depth[node])

@@ -77,7 +77,7 @@ class _Node:
         places.ravel()[orders + starts] = np.arange(rows)
         self.orders = [order.data for order in orders]
         self.past = [row.data for row in past - starts]  # for each place, the first with another value
-        self.gone, self.first = bytearray(rows), [0] * len(orders)  # before `first`, all of an end's rows have left
+        self.gone, self.first = [False] * rows, [0] * len(orders)  # before `first`, all of an end's rows have left
         matched = [_match(labels == self.majority, labels == rival) for rival in checked(self.rivals)]
         pairs = list(product(range(len(orders)), matched))
         # Each has the state at every place, the place of every row, and its own number.
@@ -113,7 +113,7 @@ class _Node:
                 spot += 1
                 if gone[row]:
                     continue
-                gone[row] = 1
+                gone[row] = True
                 parted.append(row)
                 left -= 1
                 if y[row] == majority:
@@ -133,7 +133,7 @@ class _Node:
                             unmatched[number] -= 1
                         else:
                             states[other] = FREE
-                if not left % 8:
+                if not left & 31:
                     checkpoint()
             if not left:  # the feature has ceased to vary
                 del parted[-before:]
@@ -203,7 +203,7 @@ class _Node:
     def _score(self, end: int) -> tuple[int, int, int, int]:
         """Every cut of one feature, for when each side may go to a rival."""
         order = np.asarray(self.orders[end])
-        places = np.flatnonzero(np.frombuffer(self.gone, np.uint8).take(order) == 0)
+        places = np.flatnonzero(~np.array(self.gone).take(order))
         running = (self.y.take(order.take(places)) == np.arange(len(self.total))[:, None]).cumsum(axis=1)
         yes, total = running[:, :-1], running[:, -1:]
         right = yes.max(axis=0) + (total - yes).max(axis=0)

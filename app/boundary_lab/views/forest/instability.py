@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from boundary_lab.ml.fast.tree import Tree
+from boundary_lab.ml.forest import groves_of
 from boundary_lab.picture.dials import REGIONS, Slider, Span, at, while_on
 from boundary_lab.picture.layers import Boxes, Hotspots, Layer, Raster
 from boundary_lab.picture.page import Layout, Picture, Plot
@@ -31,7 +32,7 @@ def draw_instability(result: Instability, stage: Stage) -> Picture:
     sentence = Pick(SLIDER, [_sentence(result, plane, frame) for frame in range(total)])
     points = plane.points(0.75)
     frames = stage.frames(total, result.frame)
-    images = tree_images([result.single, *(result.trees[frame] for frame in frames)], plane, CELLS)
+    images = tree_images(groves_of([result.single, *(result.trees[i] for i in frames)]), 1 + len(frames), plane, CELLS)
     original = Raster(images[:1], width=1.2, during=[while_on(REGIONS)])
     changed: list[Layer] = [
         Raster(images[1:], SLIDER, frames[0], width=1.2, during=[while_on(REGIONS)]),

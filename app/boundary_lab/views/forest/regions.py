@@ -7,8 +7,7 @@ import numpy as np
 
 from boundary_lab.ml.arrays import Floats, Ints
 from boundary_lab.ml.cancellation import checked
-from boundary_lab.ml.fast.tree import Tree
-from boundary_lab.ml.forest import Grove, groves_of
+from boundary_lab.ml.forest import Grove
 from boundary_lab.plots.plane import Plane
 from boundary_lab.plots.tree_plane import cells_of
 
@@ -60,7 +59,8 @@ def vote_images(groves: Sequence[Grove], sizes: Sequence[int], plane: Plane, sid
     return np.array(winners), np.array(strengths)
 
 
-def tree_images(trees: Sequence[Tree], plane: Plane, side: int) -> Ints:
+def tree_images(groves: Sequence[Grove], trees: int, plane: Plane, side: int) -> Ints:
+    """One for each of the first so many trees."""
     shape = plane.data.n_classes, side + 1, side + 1
-    corners = checked(_corners(groves_of(trees), plane, side))
+    corners = checked(islice(_corners(groves, plane, side), trees))
     return np.array([_winner(_votes(np.zeros(shape, np.int16), [places])) for places in corners])

@@ -98,7 +98,11 @@ def _gallery(forest: Forest, plane: Plane) -> Plot:
     """One image holds all the tiles, and paper is laid over the gaps between them."""
     trees = forest.trees[: ACROSS * DOWN]
     wide, tall = TILE + 2 * MARGIN, TILE + MARGIN + HEADING
-    tiles = list(np.pad(tree_images(trees, plane, TILE), ((0, 0), (MARGIN, HEADING), (MARGIN, MARGIN)), "edge"))
+    tiles = list(
+        np.pad(
+            tree_images(forest.groves, len(trees), plane, TILE), ((0, 0), (MARGIN, HEADING), (MARGIN, MARGIN)), "edge"
+        )
+    )
     image = np.block([tiles[row * ACROSS : (row + 1) * ACROSS] for row in reversed(range(DOWN))])
     row, column = np.divmod(np.arange(len(trees)), ACROSS)
     left, bottom = column * wide + MARGIN, (DOWN - 1 - row) * tall + MARGIN
