@@ -133,7 +133,7 @@ class _Node:
                             unmatched[number] -= 1
                         else:
                             states[other] = FREE
-                if not left & 31:
+                if not left & 15:
                     checkpoint()
             if not left:  # the feature has ceased to vary
                 del parted[-before:]
