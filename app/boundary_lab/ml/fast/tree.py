@@ -180,8 +180,13 @@ class Tree:
             node = node + (goal - node) * inside  # np.where is slow when the two cases are equally likely
         return node
 
-    def leaves_along(self, x: Floats, asks_from: Ints, frames: int) -> Ints:
-        """(frames, rows): each row's leaf in a tree that grows frame by frame. `asks_from` is as in `along`."""
+    def leaves_along(self, x: Floats, asks_from: Ints, frames: int, values: Array | None = None) -> Array:
+        """(frames, rows): each row's leaf in a tree that grows frame by frame, or that leaf's entry in `values`.
+
+        `asks_from` is as in `along`.
+        """
+        if values is None:
+            values = np.arange(len(self), dtype=np.int16 if len(self) < 2**15 else np.int32)
         number, last = self.preorder
         reached = np.zeros(len(self) + 1, np.intp)
         reached[(ends := number.take(self.leaf_of(x))) + 1] = 1
@@ -190,12 +195,12 @@ class Tree:
         low, high, appears = before.take(number), before.take(last + 1), np.append(0, asks_from[self.parent[1:]])
         nodes = np.flatnonzero((low < high) & (appears < frames))
         nodes = nodes[appears[nodes].argsort(kind="stable")]
-        newcomers = zip(nodes.tolist(), low[nodes].tolist(), high[nodes].tolist(), strict=True)
-        narrow = np.int16 if len(self) < 2**15 else np.int32
-        leaves, standing, rows = np.empty((frames, len(x)), narrow), np.zeros(before[-1], narrow), before.take(ends)
+        newcomers = zip(values[nodes].tolist(), low[nodes].tolist(), high[nodes].tolist(), strict=True)
+        leaves, standing = np.empty((frames, len(x)), values.dtype), np.zeros(before[-1], values.dtype)
+        rows = before.take(ends)
         for frame, new in enumerate(checked(np.bincount(appears[nodes], minlength=frames).tolist())):
-            for node, start, stop in islice(newcomers, new):
-                standing[start:stop] = node
+            for value, start, stop in islice(newcomers, new):
+                standing[start:stop] = value
             standing.take(rows, out=leaves[frame], mode="wrap")  # the default mode copies its output twice
         return leaves
 

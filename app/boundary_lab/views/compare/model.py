@@ -109,8 +109,8 @@ def compute(settings: Settings, data: Dataset) -> Result:
 def tree_answers(fit: TreeFit, x: Floats, depths: Ints | None = None) -> Ints:
     """(depths, rows), at every depth or at some."""
     depths = np.arange(fit.deepest + 1) if depths is None else depths
-    leaves = fit.tree.leaves_along(x, np.searchsorted(depths, fit.asks_from), len(depths))
-    return np.asarray(fit.tree.prediction.astype(np.uint8)[leaves])
+    answers = fit.tree.prediction.astype(np.uint8)
+    return fit.tree.leaves_along(x, np.searchsorted(depths, fit.asks_from), len(depths), answers)
 
 
 def _same_division(before: TreeFit, after: TreeFit) -> Bools:

@@ -20,6 +20,7 @@ VIEW = View(
     report=report,
     draw=draw,
     draft=draw,
+    has_grids=False,
     answer=answer,
     data="diagonal",
     own=("depth",),
