@@ -186,10 +186,10 @@ def _criteria(random):
     x, y = sample("moons", 5_000, random)
     for kind, data in (("noisy", (x, y)), ("alternating", (np.sort(x, axis=0), np.arange(len(y)) % 2))):
         for view in ("tree", "compare", "forest"):
-            gini, error = (seconds(partial(explore, view, data, criterion=name), 2) for name in ("gini", "error"))
+            gini, error = (seconds(partial(explore, view, data, criterion=name)) for name in ("gini", "error"))
             at_most(f"Misclassification against Gini, {view}, 5,000 {kind} rows", error / gini, 3, "×")
     gini, error = (
-        seconds(partial(explore, "forest", (x, y), criterion=name, ensemble="random-forest"), 1)
+        seconds(partial(explore, "forest", (x, y), criterion=name, ensemble="random-forest"))
         for name in ("gini", "error")
     )
     at_most("Misclassification against Gini, random forest, 5,000 noisy rows", error / gini, 3, "×")

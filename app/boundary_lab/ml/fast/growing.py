@@ -79,7 +79,8 @@ def build(
     drawn, n_classes = np.concatenate(samples), examples.n_classes
     columns, y = examples.x.T.take(drawn, axis=1), examples.y.take(drawn)
     roots = Runs(np.array([len(sample) for sample in samples]))
-    orders = np.array([column.argsort() for column in checked(columns)])
+    # Measurements are summed in this order, so equal values must keep theirs for every machine to round alike.
+    orders = np.array([column.argsort(stable=not n_classes) for column in checked(columns)])
     front = Frontier(np.zeros(len(samples), int), roots.starts, roots.sizes, orders[0], roots.node.take(orders[0]))
     settled: list[Nodes] = []
     questions: list[Nodes] = []
