@@ -61,9 +61,15 @@ def _along(curve: Callable[[Floats, Array], Floats], pieces: int) -> Generator:
     def chance(x: Floats, noise: float) -> Floats:
         t = np.tile((np.arange(pieces) + 0.5) / pieces, 2)
         centres = curve(t, np.repeat([0, 1], pieces))
-        squared = (x[:, 0] - centres[0][:, None]) ** 2 + (x[:, 1] - centres[1][:, None]) ** 2
-        density = np.exp(np.maximum((squared.min(axis=0) - squared) / (2 * max(noise, 1e-6) ** 2), -50))
-        return np.asarray(density[pieces:].sum(axis=0) / density.sum(axis=0))
+        # −|x − c|² / 2σ² is linear in x, but for a term that is the same at every centre.
+        weights = np.vstack([centres, (centres**2).sum(axis=0) / -2]).T / max(noise, 1e-6) ** 2
+        shares = []
+        for part in np.array_split(np.vstack([x.T, np.ones(len(x))]), 1 + len(x) * pieces // 20_000, axis=1):
+            density = weights @ part
+            density -= density.max(axis=0)
+            np.exp(np.maximum(density, -50, out=density), out=density)
+            shares.append(density[pieces:].sum(axis=0) / density.sum(axis=0))
+        return np.concatenate(shares)
 
     return Generator(("x1", "x2"), draw, chance, "scatter")
 

@@ -52,7 +52,7 @@ def _bayes_error(generator: Generator, noise: float) -> float:
     """The mean chance of the less likely class, over a large sample."""
     assert generator.chance
     x, _ = generator.draw(random_stream(0, "bayes"), BAYES_SAMPLE, noise)
-    chance = np.concatenate([generator.chance(part, noise) for part in np.array_split(x, 20)])
+    chance = generator.chance(x, noise)
     return float(np.minimum(chance, 1 - chance).mean())
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 import param
 from panel.custom import JSComponent
+from panel.io.state import state
 
 from boundary_lab.datasets.catalogue import CATALOGUE
 from boundary_lab.datasets.user_data import open_data
@@ -22,7 +23,7 @@ from boundary_lab.errors import Refusal, out_of_range
 from boundary_lab.hosts.arguments import as_points, open_given
 from boundary_lab.hosts.document import asset
 from boundary_lab.hosts.parameters import Link, is_rows, parameter_behind, parameter_for, value_of
-from boundary_lab.hosts.session import Session
+from boundary_lab.hosts.session import Session, send_without_delay
 from boundary_lab.hosts.uploads import UPLOADS, Owner
 from boundary_lab.ml.parallel import lend_threads
 from boundary_lab.settings.text import Fields, parameters, written
@@ -165,6 +166,7 @@ class Explorer(JSComponent):
         message = json.loads(data)
         sender = message["from"]
         if "hello" in message:
+            send_without_delay(state.curdoc)
             self._sessions[sender] = Session(lambda: bool(self._models), self._owner.token)
             self._tell(to=sender, open=self._state.fields(), number=next(_serial))
         elif "goodbye" in message and sender in self._sessions:

@@ -113,3 +113,11 @@ def _texts(request: Request) -> list[str]:
     if len(texts) == MOST_PARTS:
         raise Refusal("That request is too large, and nothing was changed. Open the page again.")
     return texts
+
+
+def send_without_delay(document: Any) -> None:
+    """Bokeh writes a message in three parts, and TCP would hold the later ones back for up to 40 ms."""
+    session = getattr(document and document.session_context, "session", None)
+    for connection in session._subscribed_connections if session else ():
+        if connection._socket.ws_connection:
+            connection._socket.set_nodelay(True)

@@ -157,6 +157,8 @@ export class PlotBlock {
 
   /** A big layer that only toggles can change is painted once, and copied after that. */
   private isStill(layer: Layer): boolean {
+    const { stages, dragging } = this.lab;
+    if (stages.next === "frames" || dragging.isShown) return false; // this picture is about to be replaced
     const isBig = (layer.type === "Marks" || layer.type === "Paths") && layer.x.length > WORTH_CACHING;
     const isByRow = layer.during.some((span) => typeof span.first === "object");
     return isBig && !isByRow && !dialsOf(layer).some((name) => this.lab.dials.get(name)?.moves);

@@ -18,8 +18,18 @@ const [site, explorer]: [Manifest, string] = [about.site, randomName()];
 /** Only there can a browser keep the site. */
 const isWeb = isSecureContext && location.protocol !== "file:";
 const seen = new Set([site.bokeh]);
-let bokeh = Promise.resolve("");
+let bokeh: Promise<string> | undefined;
 let kept = Promise.resolve();
+
+/** It only draws the axes, so it comes after the first picture. */
+function loadBokeh(): Promise<string> {
+  bokeh ??= loadMessage<string>(site.bokeh).then((script) => {
+    document.head.append(el("script", {}, script));
+    document.dispatchEvent(new Event(BOKEH_LOADED));
+    return script;
+  });
+  return bokeh;
+}
 
 async function send({ id, request }: { id: number; request: Request }): Promise<void> {
   if (request.ask === "cancel") return engineFor(site).cancel(explorer);
@@ -27,7 +37,7 @@ async function send({ id, request }: { id: number; request: Request }): Promise<
     if (reply.isLost) setTimeout(() => send({ id, request }));
     else lab.line.receive({ id, ...reply });
   };
-  const whole = request.kind === "page" ? { ...request, bokeh: await bokeh } : request;
+  const whole = request.kind === "page" ? { ...request, bokeh: await loadBokeh() } : request;
   engineFor(site).ask(explorer, whole, answer, (words, share) => lab.status.showLoading(words, share));
   if (isWeb && !seen.has(site.tiles)) keepAll();
 }
@@ -53,9 +63,10 @@ const { lab, address } = mountPage({
   send,
   ahead: async (saved, action) => {
     const found = await pictureAhead(site, saved, action);
+    loadBokeh();
     if (found && isWeb && !seen.has(found.file)) {
       seen.add(found.file);
-      keep(() => bokeh);
+      keep(loadBokeh);
     }
     return found;
   },
@@ -65,11 +76,6 @@ const { lab, address } = mountPage({
 lab.restyle();
 lab.line.setStatus("up");
 address.open(null);
-bokeh = loadMessage<string>(site.bokeh).then((script) => {
-  document.head.append(el("script", {}, script));
-  document.dispatchEvent(new Event(BOKEH_LOADED));
-  return script;
-});
 for (const name of ["pointerdown", "focusin"] as const)
   lab.listen(root, name, (event) => targetOf(event).closest(LEADS_TO_THE_ENGINE) && engineFor(site).start());
 pause(A_VISIT).then(() => {

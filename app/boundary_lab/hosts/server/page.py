@@ -22,7 +22,7 @@ from boundary_lab.engine.links import link_fields
 from boundary_lab.engine.pipeline import is_private
 from boundary_lab.engine.registry import LINKED
 from boundary_lab.hosts.document import LIVE_LINKS, template, variables
-from boundary_lab.hosts.session import Session, start
+from boundary_lab.hosts.session import Session, send_without_delay, start
 from boundary_lab.hosts.workers import WORKERS
 from boundary_lab.ml.parallel import lend_threads
 from boundary_lab.picture.stages import Stage
@@ -105,6 +105,7 @@ def open_page(document: Document, *, own_server: bool = False) -> None:
             document.add_next_tick_callback(partial(wire.update, reply=json.dumps(reply)))
 
     def on_request(_name: str, _old: str, text: str) -> None:
+        send_without_delay(document)
         # A task of its own, so that the session's lock is free while Python computes.
         tasks.add(task := asyncio.create_task(answer(text)))
         task.add_done_callback(tasks.discard)
