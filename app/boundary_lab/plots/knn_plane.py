@@ -43,7 +43,7 @@ def knn_regions(fit: KnnFit, plane: Plane, stage: Stage, cells: int = CELLS) -> 
         side = (
             cells if not is_large else 4 if uniform and k == rows else int(np.clip((PAIRS / 2 / k) ** 0.5, 40, cells))
         )
-        found = model.regions(plane.grid(side), ks[frames])
+        found = model.regions(plane.grid(side), ks[frames], 4 if stage is Stage.FINAL else 2)
         even = 1 / max(model.n_classes, 2)
         strength = (found.share - np.float32(even)) / np.float32(1 - even)
         rasters.append(

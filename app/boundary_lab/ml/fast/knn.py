@@ -80,8 +80,8 @@ class Knn:
         """How many neighbours must be put in order to answer for `ks`."""
         return int(self.ordered(ks).max(initial=0))
 
-    def regions(self, grid: Columns, ks: Ints) -> Regions:
-        return regions_of(self, grid, ks)
+    def regions(self, grid: Columns, ks: Ints, share_step: int = 4) -> Regions:
+        return regions_of(self, grid, ks, share_step)
 
     def ordered(self, ks: Ints) -> Ints:
         """The values of k that need neighbours in order. When every row votes, order is beside the point."""

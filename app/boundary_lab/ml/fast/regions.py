@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 TILE = 100  # cells along the side of a part of the grid that votes together
 DEEPEST_IN_A_TILE = 400  # with more neighbours a cell, tiles are smaller
-SHARE_STEP = 4  # the winner's share is kept for every fourth cell
 
 
 @dataclass(frozen=True)
@@ -26,14 +25,17 @@ class Regions:
     share: Floats  # the winner's share of the vote, on a coarser grid
 
 
-def regions_of(model: "Knn", grid: Columns, ks: Ints) -> Regions:
-    """Predictions on a grid: a row of x values, a column of y values, and one value a further feature."""
+def regions_of(model: "Knn", grid: Columns, ks: Ints, step: int) -> Regions:
+    """Predictions on a grid: a row of x values, a column of y values, and one value a further feature.
+
+    The winner's share is kept for one cell in `step` each way, which must divide 20.
+    """
     height, width = grid[1].shape[0] if len(grid) > 1 else 1, grid[0].shape[1]
     winner = np.empty((len(ks), height, width), np.uint8)
-    share = np.empty(winner[:, ::SHARE_STEP, ::SHARE_STEP].shape, np.float32)
+    share = np.empty(winner[:, ::step, ::step].shape, np.float32)
     search, rest = _on_slice(model, grid)
     ordered = model.ordered(ks)
-    side = TILE if model.depth(ks) <= DEEPEST_IN_A_TILE else 5 * SHARE_STEP
+    side = TILE if model.depth(ks) <= DEEPEST_IN_A_TILE else 20
 
     def fill(corner: tuple[int, int]) -> None:
         top, left = corner
@@ -50,8 +52,8 @@ def regions_of(model: "Knn", grid: Columns, ks: Ints) -> Regions:
             parts.append((slice(-1, None), model.everyone(spots)))
         for frames, result in parts:
             winner[frames, rows, cells] = result.winner.reshape(-1, *shape)
-            tally = result.tally.reshape(-1, model.n_classes, *shape)[..., ::SHARE_STEP, ::SHARE_STEP].copy()
-            coarse = share[frames, top // SHARE_STEP :, left // SHARE_STEP :]
+            tally = result.tally.reshape(-1, model.n_classes, *shape)[..., ::step, ::step].copy()
+            coarse = share[frames, top // step :, left // step :]
             coarse[:, : tally.shape[2], : tally.shape[3]] = tally.max(axis=1) / tally.sum(axis=1)
 
     side_by_side(fill, list(product(range(0, height, side), range(0, width, side))))
