@@ -51,7 +51,7 @@ export class Explorer {
   private readonly life = new AbortController();
   private readonly watcher = new ResizeObserver(() => requestAnimationFrame(() => this.restyle()));
   private readonly controls = new Controls(this);
-  private readonly foot = new Foot(this);
+  readonly foot = new Foot(this);
   private readonly answers = new Answers(this);
   private readonly keys: Keys;
   private readonly heading = el("h1", { id: "title" }, "Boundary Lab");

@@ -61,6 +61,7 @@ export type Saved = {
   done: Action[];
   look: Fields;
   canUndo: boolean;
+  hasDragged?: boolean;
   /** The names of tables that were in use, by the `data` that stands for each. */
   tables: Fields;
   /** The view that a button in the picture led away from. */

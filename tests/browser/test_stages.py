@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from boundary_lab import report
+from boundary_lab.datasets.edits import unpack_edits
 from tests.support.pictures import place_of_point
 
 
@@ -99,3 +100,45 @@ def test_a_click_on_a_point_still_pins_and_a_hidden_point_cannot_be_picked_up(la
     last = place_of_point("knn", "band", -1)
     assert "edits" not in lab.open("view=knn&hide=held").drag(last, (0.5, 0.5)).address
     assert "edits" in lab.open("view=knn").drag(last, (0.5, 0.5)).address
+
+
+def test_a_drag_is_called_off_by_another_change_and_undo_outlasts_a_reload(lab):
+    start = place_of_point("knn", "band", 0)
+    lab.open("view=knn").hover_at(*start).page.mouse.down()
+    lab.hover_at(0.5, 0.5).settle().page.keyboard.press("PageDown")
+    lab.hover_at(0.6, 0.6).page.mouse.up()
+    assert lab.settle().address == {"view": "knn", "data": "band", "k": "3"}
+    lab.page.keyboard.down("Shift")
+    assert "edits" not in lab.drag(start, (0.5, 0.5)).address
+    lab.page.keyboard.up("Shift")
+    edits = lab.drag(start, (0.5, 0.5)).address["edits"]
+    lab.page.reload()
+    assert "edits" not in lab.settle().click("Put the points back").address
+    assert lab.click("Undo").address["edits"] == edits
+
+
+def test_a_point_can_be_picked_up_again_before_its_picture_has_come(lab):
+    gate = Gate(lab.page)
+    lab.open("view=tree").hover_at(*place_of_point("tree", "rectangles", 0))
+    gate.closed_to = ["frame"]
+    for end in ((0.5, 0.5), (0.7, 0.9)):
+        lab.page.mouse.down()
+        lab.hover_at(*end).page.mouse.up()
+    gate.open()
+    first, second = unpack_edits(lab.settle().address["edits"])
+    assert first[:2] == second[:2] and first[2] != second[2]
+
+
+def test_a_drag_on_the_linked_screen_reaches_all_three(lab):
+    lab.page.goto(f"{lab.base}/app?view=linked")
+    knn, tree, split = (lab.component(number).settle() for number in range(3))
+    before = split.sentence.text_content()
+    tree.drag(place_of_point("tree", "rectangles", 0), (0.9, 0.5))
+    expect(split.sentence).not_to_have_text(before)
+    dragged = split.sentence.text_content()
+    for data, words in (("iris", "105 rows"), ("rectangles", dragged)):
+        lab.page.get_by_label("Data", exact=True).select_option(data)
+        expect(split.sentence).to_contain_text(words)
+    tree.settle().click("Undo")
+    expect(split.sentence).to_have_text(before)
+    assert "went wrong" not in knn.settle().messages.text_content()

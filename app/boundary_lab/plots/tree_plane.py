@@ -93,11 +93,13 @@ def tree_regions(frames: TreeFrames, plane: Plane, *, newest: tuple[Ints, Ints] 
                 *lines, width=3.6 if len(tree) < 400 else 1.8, during=[frames.span(newest, parent), revealed]
             )
         )
-    return [
-        *layers,
+    layers += [
         Boxes(*cells.sides, color="accent", fill=0.1, width=3.5, during=[at(POINTER, number[cells.node]), revealed]),
         Hotspots(POINTER, *leaves.sides, number[leaves.node], during=[as_leaf]),
     ]
+    # In another frame, a draft's nodes would be only a part of the tree.
+    only = [] if frames.only is None else [at(frames.slider, frames.only)]
+    return [replace(layer, during=[*layer.during, *only]) for layer in layers]
 
 
 def tree_mistakes(frames: TreeFrames, plane: Plane) -> list[Layer]:

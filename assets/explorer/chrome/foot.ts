@@ -28,7 +28,12 @@ export class Foot {
       const panel = isOpen && el("div", { class: "detail", tabindex: 0, role: "region", "aria-label": title });
       return [linkButton(title, toggle, { "aria-expanded": String(isOpen) }), panel];
     });
-    refill(this.details, [details, lab.stage.plots.length > 0 && linkButton("Numbers", () => openNumbers(lab))]);
+    const undo = lab.dragging.offersUndo &&
+      !lab.drawing.isOn && [
+        linkButton("Undo", () => lab.store.ask({ edit: "undo" })),
+        lab.store.screen.link.edits && linkButton("Put the points back", () => lab.store.ask({ edit: "reset" })),
+      ];
+    refill(this.details, [undo, details, lab.stage.plots.length > 0 && linkButton("Numbers", () => openNumbers(lab))]);
     this.showTexts();
   }
 
@@ -37,7 +42,7 @@ export class Foot {
     const { readouts, store } = this.lab;
     const { picture, reading_notes = [], credit, notes } = store.screen;
     const panel = this.details.querySelector<HTMLElement>(".detail");
-    readouts.set(this.legend, picture.legend);
+    readouts.set(this.legend, picture.legend, { steady: true });
     if (panel) readouts.set(panel, picture.details.find(({ title }) => title === this.open)?.body ?? "");
     const forAuthor =
       reading_notes.length > 0 && el("span", { class: "for-the-author" }, `${reading_notes.join(" ")} `);

@@ -93,7 +93,8 @@ export class Keys {
       ["L", "Lecture mode on or off"],
       ...toggles.map((toggle) => [toggle.key.toUpperCase(), `Hide or reveal: ${toggle.label.toLowerCase()}`]),
       ["+ − 0", "Zoom the plane in, out, or back. So do Ctrl with the wheel, and a pinch"],
-      ["Drag, Shift + drag", "Pan a zoomed plane"],
+      ["Drag a point", "Move it. Escape puts it back, and Ctrl + Z undoes the move"],
+      ["Drag elsewhere, Shift + drag", "Pan a zoomed plane"],
       ["Tab, arrows, Enter", "Move to a plot, move the test point or choose a node, and pin it"],
       ["?", "This list"],
     ].map(([key, does]) => el("tr", {}, el("th", { scope: "row" }, el("kbd", {}, key)), el("td", {}, does)));

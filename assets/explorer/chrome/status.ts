@@ -60,11 +60,9 @@ export class Status {
     const words = outage ? `${outage} ${waiting}` : isSlow ? `${this.loading || "Working…"} ${waiting}` : "";
     if (words === this.said) return;
     this.said = words;
-    const stop = () => {
-      if (line.spare) stages.rest();
-      line.cancel();
-    };
-    const cancel = isAwaited && store.screen && linkButton("Cancel", stop);
+    // A later stage needs no Cancel, since it gives way to anything else.
+    const cancel =
+      line.tasks > Number(Boolean(line.spare)) && store.screen && linkButton("Cancel", () => line.cancel());
     refill(this.element, words && el("p", { class: !outage && "busy" }, words, cancel, this.loading && this.progress));
     for (const control of root.querySelectorAll("#controls [name], #settings [name]")) {
       control.classList.toggle("pending", Boolean(words) && (control.getAttribute("name") ?? "") in store.pending);

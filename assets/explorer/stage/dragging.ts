@@ -1,6 +1,5 @@
 // While a point is dragged, the engine draws what dropping it there would give. The state changes only at the drop.
 
-import { button, el } from "../dom.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Action, Screen, Shown } from "../protocol.ts";
 import { Cancelled } from "../state/line.ts";
@@ -13,17 +12,9 @@ export class Dragging {
   private wanted: Action | null = null;
   private hasFailed = false;
   private readonly lab: Explorer;
-  /** With no drawing tools in sight, this is the way back. */
-  private readonly undo: HTMLElement;
 
   constructor(lab: Explorer) {
     this.lab = lab;
-    this.undo = el(
-      "span",
-      { class: "over-plot undo segments" },
-      button("Undo", () => lab.store.ask({ edit: "undo" })),
-      button("Reset", () => lab.store.ask({ edit: "reset" }), { title: "Put every point back" }),
-    );
   }
 
   get isOn(): boolean {
@@ -34,8 +25,10 @@ export class Dragging {
     return Boolean(this.before);
   }
 
+  /** With no drawing tools in sight, a reader who has moved a point needs a way back. */
   get offersUndo(): boolean {
-    return this.undo.isConnected;
+    const { canUndo, hasDragged } = this.lab.store.saved;
+    return Boolean(hasDragged) && canUndo && this.lab.stage.plots.some((block) => block.plot.handles);
   }
 
   moveTo(block: PlotBlock, action: Action): void {
@@ -48,18 +41,17 @@ export class Dragging {
     this.resume();
   }
 
-  /** With no action, the point goes back. */
-  drop(action?: Action): void {
-    const { block, lab } = this;
-    if (!block) return;
+  drop(action: Action): void {
+    const { store } = this.lab;
     Object.assign(this, { block: null, wanted: null });
-    if (action && !lab.drawing.isOn) block.holder.append(this.undo);
-    if (action) lab.store.ask(action);
-    else this.putBack();
+    store.saved = { ...store.saved, hasDragged: true };
+    store.ask(action);
   }
 
-  private putBack(): void {
+  /** Shows the state's own picture again. A drop that is on its way still comes. */
+  putBack(): void {
     const { before, lab } = this;
+    Object.assign(this, { block: null, wanted: null });
     this.end();
     if (!before) return;
     lab.store.screen = before.screen;
@@ -69,14 +61,8 @@ export class Dragging {
 
   /** The state's own picture has come. */
   end(): void {
-    const { stage, store, drawing } = this.lab;
     this.before = null;
-    for (const block of stage.plots) if (block !== this.block) block.steady = null;
-    if (!store.screen.link.edits || drawing.isOn) this.hideUndo();
-  }
-
-  hideUndo(): void {
-    this.undo.remove();
+    for (const block of this.lab.stage.plots) if (block !== this.block) block.steady = null;
   }
 
   resume(): void {

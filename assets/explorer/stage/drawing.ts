@@ -9,7 +9,8 @@ import { pixelsBetween, type Spot, STILL_PIXELS, valuesAt } from "./pointing.ts"
 
 const TOOLS = { add: "Add", move: "Move", label: "Relabel", delete: "Delete" };
 const [GRAB_PIXELS, MOUSE_PIXELS] = [14, 8];
-const CROWD = 600;
+const [FEW, CROWD] = [100, 600];
+const SLIP_PIXELS = 8; // with the tools off, a click that slips this far is still a click
 
 export class Drawing {
   readonly element = el("div", { id: "drawing", role: "toolbar", "aria-label": "Drawing", hidden: true });
@@ -38,8 +39,9 @@ export class Drawing {
 
   private turn(isOn: boolean): void {
     this.isOn = isOn;
-    this.lab.dragging.hideUndo();
     this.show();
+    this.lab.foot.show();
+    this.lab.showFrame();
   }
 
   show(): void {
@@ -86,13 +88,16 @@ export class Drawing {
     return ids[rows[away.lastIndexOf(Math.min(reach * this.lab.palette.scale, ...away))]];
   }
 
-  /** With the tools off, a mouse can still pick a point up. Among many it must aim, since a drag has other uses too. */
+  /** With the tools off, a mouse can still pick a point up. Where a drag also pans, or in a crowd, it must aim.
+   * Where a drag sweeps a slider, that comes first among all but a few points. */
   canGrab(spot: Spot): boolean {
     const { handles, scrub } = spot.block.plot;
     if (!handles || !this.lab.store.screen.drawing) return false;
+    if (scrub && handles.ids.length > FEW) return false;
     const frame = scrub ? this.lab.dials.frameOf(scrub.slider) : 0;
     if (scrub && pixelsBetween(spot, scrub.x[frame], scrub.y?.[frame] ?? spot.v) < MOUSE_PIXELS) return false;
-    return this.pointNear(spot, handles.ids.length > CROWD ? MOUSE_PIXELS / 2 : MOUSE_PIXELS) !== undefined;
+    const mustAim = handles.ids.length > (spot.block.zooming.isZoomed ? FEW : CROWD);
+    return this.pointNear(spot, mustAim ? MOUSE_PIXELS / 2 : MOUSE_PIXELS) !== undefined;
   }
 
   private action({ block }: Spot, ...step: unknown[]): Action {
@@ -112,7 +117,8 @@ export class Drawing {
   continueStroke(spot: Spot): boolean {
     const [{ held }, { dragging }] = [this, this.lab];
     if (held?.id === undefined || held.from.block !== spot.block || !spot.block.plot.handles) return false;
-    if (!dragging.isOn && pixelsBetween(spot, held.from.u, held.from.v) <= STILL_PIXELS) return false;
+    if (!dragging.isOn && pixelsBetween(spot, held.from.u, held.from.v) <= (this.isOn ? STILL_PIXELS : SLIP_PIXELS))
+      return false;
     dragging.moveTo(spot.block, this.action(spot, "move", held.id, this.placeOf(spot)));
     return true;
   }
@@ -123,8 +129,13 @@ export class Drawing {
     const edit = (...step: unknown[]) => store.ask(this.action(spot, ...step));
     this.held = null;
     if (!held) return false;
-    if (dragging.isOn) dragging.drop(this.action(spot, "move", held.id, this.placeOf(spot)));
-    else if (!this.isOn) return false;
+    if (dragging.isOn) {
+      dragging.drop(this.action(spot, "move", held.id, this.placeOf(spot)));
+      // So that it can be picked up again before its picture has come.
+      const { x = [], y = [], ids = [] } = spot.block.plot.handles ?? {};
+      const row = Array.from(ids).indexOf(held.id ?? -1);
+      [x[row], y[row]] = [spot.u, spot.v];
+    } else if (!this.isOn) return false;
     else if (tool === "add") edit("add", { ...spot.block.plot.handles?.elsewhere, ...this.placeOf(spot) }, className);
     else if (held.id !== undefined && tool === "label") edit("label", held.id, className);
     else if (held.id !== undefined && tool === "delete") edit("delete", held.id);
@@ -133,7 +144,7 @@ export class Drawing {
 
   dropStroke(): void {
     this.held = null;
-    this.lab.dragging.drop();
+    if (this.lab.dragging.isOn) this.lab.dragging.putBack();
   }
 
   /** Enter is a click. With the Move tool, one Enter picks a point up and the next puts it down. */

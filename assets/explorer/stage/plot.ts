@@ -122,8 +122,6 @@ export class PlotBlock {
   private setFrame(box: Box): Frame {
     const window = windowOf(zoomOf(this.lab.store.zoom), this.plot.zooms);
     this.frame = frameAt(box, this.steady ? sameValues(window, this.steady, this.plot) : window);
-    for (const [side, at] of Object.entries({ left: box.left, right: box.left + box.width, top: box.top }))
-      this.holder.style.setProperty(`--frame-${side}`, `${at}px`);
     this.canvas.dataset.frame = [box.left, box.top, box.width, box.height].join(" ");
     this.zooming.show();
     this.stills.clear();

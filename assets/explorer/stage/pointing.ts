@@ -43,6 +43,13 @@ export class Pointing {
     if (this.hover && !this.hover.block.element.isConnected) this.hover = null;
   }
 
+  /** Any other change calls a stroke off, since its point may mean nothing in what follows. */
+  callOffStroke(): void {
+    if (this.press?.isStroke) this.press = null;
+    this.lab.drawing.dropStroke();
+    if (this.lab.dragging.isShown) this.lab.dragging.putBack();
+  }
+
   letGo(): void {
     this.press = null;
     this.lab.drawing.dropStroke();
@@ -75,7 +82,8 @@ export class Pointing {
     const inFrame = (spot: Spot) => (isInside(block.frame.window, spot.u, spot.v) ? spot : null);
     const { drawing, dragging } = this.lab;
     const isDrawing = () => Boolean(drawing.isOn && block.plot.handles);
-    const canGrab = (event: PointerEvent) => event.pointerType === "mouse" && drawing.canGrab(spotOf(event));
+    const canGrab = (event: PointerEvent) =>
+      event.pointerType === "mouse" && !event.shiftKey && drawing.canGrab(spotOf(event));
     const move = (event: PointerEvent) => {
       const [spot, { press }, { pins, scrub }] = [spotOf(event), this, block.plot];
       const [dx, dy] = press ? [event.clientX - press.x, event.clientY - press.y] : [0, 0];
@@ -102,7 +110,8 @@ export class Pointing {
     canvas.addEventListener("pointermove", (event) => event.isPrimary && move(event));
     canvas.addEventListener("pointerup", (event) => {
       const [spot, { press }] = [spotOf(event), this];
-      const isUsed = press?.isStroke && (dragging.isOn || inFrame(spot)) && drawing.endStroke(keptIn(spot));
+      const isUsed =
+        press?.isStroke && (dragging.isOn || inFrame(spot)) && drawing.endStroke(dragging.isOn ? keptIn(spot) : spot);
       this.letGo();
       if (!press || press.isPanning || isUsed || isDrawing()) return;
       if (block.plot.scrub) this.scrubTo(spot);
@@ -200,7 +209,8 @@ export class Pointing {
 
 function keptIn({ block, u, v }: Spot): Spot {
   const [u0, u1, v0, v1] = block.frame.window;
-  return { block, u: clamp(u, u0, u1), v: clamp(v, v0, v1) };
+  const [across, up] = [u1 - u0, v1 - v0].map((side) => side / 100); // so that the point stays in sight
+  return { block, u: clamp(u, u0 + across, u1 - across), v: clamp(v, v0 + up, v1 - up) };
 }
 
 function middleOf(block: PlotBlock): Spot {

@@ -22,7 +22,7 @@ export class Zooming {
     inward.title = "Zoom in. Ctrl and the wheel, or a pinch, zoom too";
     this.buttons = el(
       "span",
-      { class: "over-plot zoom segments" },
+      { class: "zoom segments" },
       named("", "Reset the zoom", () => this.press("0")),
       named("−", "Zoom out", () => this.press("-")),
       inward,
@@ -44,10 +44,12 @@ export class Zooming {
 
   /** Plots that zoom together share one set of buttons. */
   show(): void {
+    const { left, top, width } = this.block.frame;
     const [{ stage, store }, { isOffered, isZoomed }] = [this.lab, this];
     const isFirst = stage.plots.find((block) => block.plot.zooms) === this.block;
     this.buttons.hidden = !isFirst || !(isOffered || store.zoom);
     this.buttons.classList.toggle("zoomed", store.zoom !== "");
+    Object.assign(this.buttons.style, { left: `${left + width}px`, top: `${top}px` });
     const [reset, outward, inward] = this.buttons.querySelectorAll("button");
     reset.textContent = `${Number(zoomOf(store.zoom)[0].toPrecision(2))}× ${isOffered ? "· Reset" : "zoom"}`;
     reset.ariaDisabled = outward.ariaDisabled = String(!isZoomed);

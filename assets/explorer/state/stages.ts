@@ -7,8 +7,8 @@ import { Cancelled } from "./line.ts";
 
 export class Stages {
   private draft: Shown | null = null;
-  /** After a Cancel or a failure, until a slider needs its frames. */
-  private isResting = false;
+  /** It is tried again when a slider needs its frames. */
+  private hasFailed = false;
   private readonly lab: Explorer;
 
   constructor(lab: Explorer) {
@@ -26,24 +26,20 @@ export class Stages {
 
   take(reply: Shown, before?: Screen): void {
     this.draft = reply.next ? { ...reply } : null;
-    this.isResting = false;
+    this.hasFailed = false;
     if (before && this.draft)
       for (const screen of reply.screens) screen.picture = reusing(before.picture, screen.picture);
   }
 
-  rest(): void {
-    this.isResting = true;
-  }
-
-  resume({ evenIfResting = false } = {}): void {
+  resume({ evenIfFailed = false } = {}): void {
     const [{ line, status, dragging }, { next }] = [this.lab, this];
-    this.isResting &&= !evenIfResting;
-    if (!next || line.tasks || this.isResting || dragging.isShown) return;
+    this.hasFailed &&= !evenIfFailed;
+    if (!next || line.tasks || this.hasFailed || dragging.isShown) return;
     line.inSpareTime(
       () => this.fetch(next),
       (error) => {
         if (error instanceof Cancelled) return;
-        this.rest();
+        this.hasFailed = true;
         status.tell([`This picture is still a draft. ${error.message}`]);
       },
     );

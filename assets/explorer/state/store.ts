@@ -97,6 +97,7 @@ export class Store {
   }
 
   change(settings: Fields): void {
+    if (Object.keys(settings).some((name) => !LOOK.includes(name))) this.lab.pointing.callOffStroke();
     const plan = this.plan(settings);
     if (plan) this.carryOut(settings, plan);
     else this.ask({ set: settings }, "view" in settings ? { back: null } : {});
@@ -110,11 +111,12 @@ export class Store {
   }
 
   slide(name: string, frame: number): void {
-    const slider = !this.lab.dragging.isShown && this.screen.picture.sliders.find((one) => one.name === name);
+    this.lab.pointing.callOffStroke();
+    const slider = this.screen.picture.sliders.find((one) => one.name === name);
     if (!slider || this.screen.picture.is_blank || !(frame in slider.texts) || frame === this.lab.dials.frameOf(name))
       return;
     this.carryOut({}, { screen: this.screen, frames: new Map([[name, frame]]) });
-    this.lab.stages.resume({ evenIfResting: true });
+    this.lab.stages.resume({ evenIfFailed: true });
   }
 
   flip(toggle: Toggle): void {
@@ -133,6 +135,7 @@ export class Store {
 
   ask(action: Action, about: Omit<Waiting, "action"> = {}): void {
     if (!this.lab.isLive) return;
+    if (!action.edit) this.lab.pointing.callOffStroke();
     const [last, entry] = [this.waiting.at(-1), { action, ...about }];
     const isPlain = (one: Action) => haveSameNames(one, { set: 0 });
     if (
@@ -174,6 +177,7 @@ export class Store {
         const late = entry.from ? [] : this.saved.done.slice(this.sent).map(({ set }) => set as Fields);
         if (late.length && !canReplay(late, this.screen, reply.screens)) continue;
         this.waiting = this.waiting.filter((other) => other !== entry);
+        if (!entry.action.edit && !entry.due) this.lab.pointing.callOffStroke();
         this.saved = { ...(entry.from ?? this.saved), ...("back" in entry && { back: entry.back }) };
         return this.receive(
           reply,
@@ -208,7 +212,9 @@ export class Store {
     };
     Object.assign(this, { screens: reply.screens, facts: reply.facts, sent: 0, moved: {}, screen });
     if (reply.steps.length) this.steps = reply.steps;
-    this.lab.status.tell(reply.notices ?? [], reply.notes ?? []);
+    // Taking a message away would move the plane under a point that has just been dropped.
+    if (reply.notices?.length || !this.lab.dragging.isShown)
+      this.lab.status.tell(reply.notices ?? [], reply.notes ?? []);
     this.lab.showScreen();
     this.lab.host.keep(isMilestone);
     for (const change of late) this.change(change);
@@ -219,6 +225,7 @@ export class Store {
   resume(saved: Saved): void {
     this.saved = saved;
     this.lab.drawing.show();
+    this.lab.foot.show();
     this.lab.showLook();
     this.lab.host.keep(false);
   }

@@ -26,8 +26,14 @@ def linked_views() -> pn.Column:
         if event.new or not (event.obj is tree and tree.node):
             knn.point = tree.point = split.point = event.new
 
+    def share_edits(event: param.parameterized.Event) -> None:
+        # New data reaches one view after another, and each sets its own drawing aside.
+        if knn.data == tree.data == split.data:
+            knn.edits = tree.edits = split.edits = event.new
+
     for view in (knn, tree, split):
         view.param.watch(share_point, "point")
+        view.param.watch(share_edits, "edits")
 
     widgets = pn.FlexBox(data, metric, criterion, pn.pane.HTML(HINT), align_items="end")
     views = pn.FlexBox(knn, tree, split, align_content="stretch", sizing_mode="stretch_both", min_width=340)
