@@ -160,8 +160,9 @@ def _course(options: argparse.Namespace) -> "Course":
     from boundary_lab.engine.course import open_course
 
     course = open_course(options.table, options.tour)
-    for name, table in course.tables.items():
-        _say(f"Every visitor can read data={name}, with its columns {listed(table.read().names, 200)}")
+    for name, table in ((name, given.read()) for name, given in course.tables.items()):
+        rows = f"all {len(table):,} rows, even any that a spreadsheet hides"
+        _say(f"Every visitor can read data={name}: {rows}, of the columns {listed(table.names, 200)}")
     return course
 
 

@@ -26,18 +26,11 @@ function listenToNavigation(lab: Explorer): void {
   document.addEventListener("click", (event) => {
     if (!targetOf(event).closest("summary")) more?.removeAttribute("open");
     const view = targetOf(event).closest<HTMLElement>("nav a")?.dataset.view;
-    if (
-      !view ||
-      view === "linked" ||
-      !lab.isLive ||
-      !lab.store.screen ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.shiftKey
-    )
-      return;
+    // While the site's engine loads, a click waits its turn, so that the link's data goes along.
+    const hasState = lab.isLive && (lab.store.screen || (lab.host.ahead && lab.store.waiting.length));
+    if (!view || view === "linked" || !hasState || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    lab.store.change(lab.store.step ? { tour: "", view } : { view });
+    lab.store.change(!lab.store.screen || lab.store.step ? { tour: "", view } : { view });
   });
 }
 

@@ -132,3 +132,20 @@ def test_a_rebuilt_site_never_mixes_its_files_with_the_old_ones(site_root, new_l
     assert notes.exists() and len(list((root / PATH).glob("*/course-*"))) == 1
     expect(lab.open(f"{host.site}?view=data&data=exam-marks").sentence).to_contain_text("30 rows and 4 columns")
     excuse_missing_files(lab)
+
+
+def test_what_is_done_while_the_engine_loads_counts(host, new_lab):
+    sharing, leaving = new_lab(service_workers="block"), new_lab(service_workers="block")
+    held = []
+    for lab in (sharing, leaving):
+        lab.page.route("**/runtime-*", lambda route: held.append(route))
+    sharing.open(host.site).button("Share").click()
+    expect(sharing.page.get_by_role("progressbar")).to_be_visible()
+    sharing.press("ArrowRight")
+    with leaving.page.expect_request("**/runtime-*"):
+        leaving.page.goto(f"{host.site}?view=knn&data=iris")
+    leaving.page.get_by_role("link", name="Tree", exact=True).click()
+    for route in held:
+        route.continue_()
+    assert "k=3" in sharing.settle().page.locator("[data-shares=link]").text_content()
+    assert leaving.settle().address == {"view": "tree", "data": "iris", "depth": "2"}

@@ -77,7 +77,9 @@ def test_a_release_is_checked_and_cached_and_a_damaged_copy_is_never_used(monkey
 
 def test_a_course_holds_its_cells_and_steps_and_no_more(write):
     with patch.dict(CATALOGUE), patch.dict(shipped_tours()):
-        course = open_course([str(write(marked_workbook(EXAM), "Exam marks.xlsx"))], [str(write(WEEK, "week.toml"))])
+        course = open_course(
+            [f"Exam-Marks={write(marked_workbook(EXAM), 'MARK.xlsx')}"], [f"a={write(WEEK, 'MARK.toml')}"]
+        )
     assert b"hours" in pickle.dumps(course) and b"MARK" not in pickle.dumps(course)
 
 

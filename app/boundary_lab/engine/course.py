@@ -1,6 +1,7 @@
 """An author's own tables and tours, under short names. They join the built-in ones, for everyone who visits."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -35,7 +36,7 @@ class CourseTable:
     def read(self) -> Table:
         table = read_scene(self.scene, self.title).table
         assert table is not None
-        return Table(self.title, table.columns)
+        return table
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class Course:
 def open_course(tables: Sequence[str], tours: Sequence[str]) -> Course:
     """Reads, installs and checks what was given as `FILE` or `NAME=FILE`."""
     course = Course(
-        {name: _table(path) for name, path in _named(tables, "table", [*CATALOGUE, LINKED_TABLE]).items()},
-        {name: open_tour(path) for name, path in _named(tours, "tour", list(shipped_tours())).items()},
+        {name: _table(*given) for name, given in _named(tables, "table", [*CATALOGUE, LINKED_TABLE]).items()},
+        {name: open_tour(path, title) for name, (title, path) in _named(tours, "tour", list(shipped_tours())).items()},
     )
     course.install()
     for name in (*course.tables, *course.tours):
@@ -68,22 +69,26 @@ def open_course(tables: Sequence[str], tours: Sequence[str]) -> Course:
     return course
 
 
-def _named(given: Sequence[str], kind: str, taken: Sequence[str]) -> dict[str, Path]:
-    named: dict[str, Path] = {}
+def _named(given: Sequence[str], kind: str, taken: Sequence[str]) -> dict[str, tuple[str, Path]]:
+    """Each one's title and file, by its name in links. A name that is given keeps the file's own private."""
+    named: dict[str, tuple[str, Path]] = {}
     for text in given:
-        name, equals, file = text.partition("=")
+        title, equals, file = text.partition("=")
+        name = title.lower()
         if not equals or Path(text).exists():
-            name, file = re.sub(r"[^a-z0-9_]+", "-", Path(text).name.partition(".")[0].lower()).strip("-_"), text
-        name, cure = name.lower(), f"Give it another, as in --{kind} week-3={file}."
+            title, file = Path(text).name.partition(".")[0], text
+            letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+            name = re.sub(r"[^a-z0-9_]+", "-", letters).strip("-_")
+        cure = f"Give it another, as in --{kind} week-3={file}."
         if not SHORT_NAME.fullmatch(name) or name.startswith(OWN):
-            raise Refusal(f"{quoted(name)} is no name for a link: it takes up to 40 of a-z, 0-9, - and _. {cure}")
+            raise Refusal(f"{quoted(title)} is no name for a link: it takes up to 40 of a-z, 0-9, - and _. {cure}")
         if name in (*taken, *named):
             raise Refusal(f"There is a {kind} named {name} already. {cure}")
-        named[name] = Path(file)
+        named[name] = title, Path(file)
     return named
 
 
-def _table(path: Path) -> CourseTable:
+def _table(title: str, path: Path) -> CourseTable:
     """A scene's choice of columns and model becomes what its table opens on."""
     opened, settings = open_data(path, "table")
     if opened is None or "edits" in settings:
@@ -93,7 +98,7 @@ def _table(path: Path) -> CourseTable:
         for name, text in settings.items()
         if name in every_parameter() and name not in READING and scope_of(name).kind in ("data", "model")
     }
-    return CourseTable(path.name.partition(".")[0], defaults, write_scene(Scene({}, opened.table(Hints()))).encode())
+    return CourseTable(title, defaults, write_scene(Scene({}, Table(title, opened.table(Hints()).columns))).encode())
 
 
 def _entry(table: CourseTable) -> Entry:

@@ -51,9 +51,9 @@ def read_tour(text: str, name: str) -> Tour:
     return Tour(name, title, read)
 
 
-def open_tour(path: Path) -> Tour:
+def open_tour(path: Path, name: str = "") -> Tour:
     try:
-        return read_tour(path.read_text("utf-8-sig", "replace"), path.name)
+        return read_tour(path.read_text("utf-8-sig", "replace"), name or path.name)
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
 

@@ -48,6 +48,7 @@ export class Share {
     const { lab } = this;
     lab.inTurn(async () => {
       await this.refresh();
+      if (lab.store.waiting.length) return this.open(); // the reader went on while it was on its way
       const { controls = [], link } = lab.store.screen;
       const offers = controls
         .filter(({ group }) => group !== "Page")
@@ -83,8 +84,12 @@ export class Share {
   }
 
   private async refresh(): Promise<void> {
-    const { site } = this.lab.host;
-    if (site) this.links = await this.ask<Links>({ ask: "share", ...site });
+    const { host, store } = this.lab;
+    // A slider may move while the reply is on its way.
+    for (let asked = ""; host.site && asked !== queryOf(store.link); ) {
+      asked = queryOf(store.link);
+      this.links = await this.ask<Links>({ ask: "share", ...host.site });
+    }
     this.showLinks();
   }
 

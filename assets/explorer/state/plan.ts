@@ -48,6 +48,15 @@ export function canReplay(changes: Fields[], before: Screen, [first, ...siblings
 export const isOn = ({ on, name }: Toggle, look: Fields) =>
   on ? !namesIn(look.hide).includes(name) : namesIn(look.show).includes(name);
 
+export const lookOf = ({ link }: Screen) => only(link, (name) => LOOK.includes(name) || name === "zoom");
+
+/** Where to open for each part that is hidden, unless a slider's place has been `chosen`. */
+export function awayFromHidden({ picture: { sliders, toggles } }: Screen, look: Fields, chosen: Fields): Fields[] {
+  const isChosen = (name: string) => chosen[name] && sliders.some(({ settings }) => new Set(settings[name]).size > 1);
+  const places = toggles.filter((toggle) => !isOn(toggle, look)).map((toggle) => toggle.hidden_opens ?? {});
+  return places.filter((settings) => !Object.keys(settings).some(isChosen));
+}
+
 /** The change of look that switches a toggle over. */
 export function flipped({ on, name }: Toggle, look: Fields): Fields {
   const [setting, names] = on ? ["hide", namesIn(look.hide)] : ["show", namesIn(look.show)];

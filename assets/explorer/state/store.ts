@@ -8,11 +8,13 @@ import type { Explorer } from "../explorer.ts";
 import type { Fields, Toggle } from "../picture.ts";
 import type { Action, Facts, Saved, Screen, Shown } from "../protocol.ts";
 import {
+  awayFromHidden,
   canReplay,
   flipped,
   haveSameNames,
   isOn,
   LOOK,
+  lookOf,
   namesIn,
   only,
   type Plan,
@@ -23,8 +25,6 @@ import {
 } from "./plan.ts";
 
 const ZOOM_SETTLES = 150; // milliseconds
-
-const lookOf = ({ link }: Screen) => only(link, (name) => LOOK.includes(name) || name === "zoom");
 
 type Waiting = { action: Action; from?: Saved; back?: Saved["back"]; due?: number; isSent?: boolean };
 
@@ -260,10 +260,7 @@ export class Store {
     const [moved, change] = [Object.values(this.moved), { ...screen.key }];
     let { look } = this;
     if (screen.step) {
-      look = {
-        ...lookOf(screen),
-        ...only(look, (name) => ROOM.includes(name)),
-      };
+      look = { ...lookOf(screen), ...only(look, (name) => ROOM.includes(name)) };
       this.screens = [];
       this.saved = { ...this.saved, canUndo: false, back: null };
     } else {
@@ -291,14 +288,10 @@ export class Store {
 
   /** A picture that would open on the very thing that is hidden moves off it, unless `named` says where to be. */
   private keepHidden(named: Fields): void {
-    const { sliders, toggles } = this.screen.picture;
     const moved = Object.assign({}, named, ...Object.values(this.moved));
-    const isChosen = (name: string) => moved[name] && sliders.some(({ settings }) => new Set(settings[name]).size > 1);
-    for (const toggle of toggles) {
-      const opens = Object.entries((!isOn(toggle, this.look) && toggle.hidden_opens) || {});
+    for (const settings of awayFromHidden(this.screen, this.look, moved)) {
       const now = { ...this.screen.link, ...this.positions };
-      if (opens.some(([name]) => isChosen(name)) || opens.every(([name, text]) => (now[name] ?? "") === text)) continue;
-      this.change(Object.fromEntries(opens));
+      if (Object.entries(settings).some(([name, text]) => (now[name] ?? "") !== text)) this.change(settings);
     }
   }
 }

@@ -103,6 +103,7 @@ export class Engine {
   async start(): Promise<void> {
     if (this.state !== "off") return;
     if (location.protocol === "file:") return this.fail(FROM_DISK);
+    if (origin === "null") return this.fail(CANNOT_START); // a sandboxed frame
     this.state = "starting";
     this.tell("Loading the engine.", 0);
     let worker: Worker | undefined;

@@ -28,6 +28,9 @@ function loadBokeh(): Promise<string> {
     document.dispatchEvent(new Event(BOKEH_LOADED));
     return script;
   });
+  bokeh.catch(() => {
+    bokeh = undefined; // the next action tries again
+  });
   return bokeh;
 }
 
@@ -37,8 +40,11 @@ async function send({ id, request }: { id: number; request: Request }): Promise<
     if (reply.isLost) setTimeout(() => send({ id, request }));
     else lab.line.receive({ id, ...reply });
   };
-  const whole = request.kind === "page" ? { ...request, bokeh: await loadBokeh() } : request;
-  engineFor(site).ask(explorer, whole, answer, (words, share) => lab.status.showLoading(words, share));
+  const script = request.kind === "page" && (await loadBokeh().catch(() => null));
+  if (script === null) return answer({ error: "A part of the page could not be fetched. Check the connection." });
+  engineFor(site).ask(explorer, { ...request, bokeh: script }, answer, (words, share) =>
+    lab.status.showLoading(words, share),
+  );
   if (isWeb && !seen.has(site.tiles)) keepAll();
 }
 
@@ -73,6 +79,7 @@ const { lab, address } = mountPage({
   tiles: async () => (await loadMessage<{ tiles: Tile[] }>(site.tiles).catch(() => null))?.tiles,
 });
 
+root.classList.add("static");
 lab.restyle();
 lab.line.setStatus("up");
 address.open(null);

@@ -19,7 +19,7 @@ from boundary_lab.views.data.pairs import NEIGHBOURS, best_pairs
 
 UPLOAD = """<div class="drop" data-needs-python>
 <p><b>Drop a file here, or paste cells.</b> CSV, TSV, text, Excel or a saved scene, up to {} rows, {} columns and {} MB.
-It stays in this tab and in the server's memory.</p>
+It stays in this tab<span class="on-a-server"> and in the server's memory</span>.</p>
 <div class="buttons"><label class="button primary">Choose a file<input type="file" data-upload></label>
 <textarea data-paste rows="1" placeholder="Paste cells here" aria-label="Paste cells from a spreadsheet"></textarea>
 <button type="button" data-use-pasted>Use these cells</button>
