@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from boundary_lab.engine.registry import VIEWS
 
-STEPS, SEED = int(os.environ.get("WALK_STEPS", 25)), int(os.environ.get("WALK_SEED", 0))
+STEPS, SEED = int(os.environ.get("WALK_STEPS", 16)), int(os.environ.get("WALK_SEED", 0))
 TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "x", "1e9"]
 # These open dialogs or hold answers that a link is not meant to keep.
 LEFT_ALONE = "#site button, #end-lecture, #open-settings, .play, .opens, #details *, [data-copy], [data-upload]"

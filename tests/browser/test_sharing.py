@@ -161,8 +161,8 @@ def test_the_page_outlives_a_restart_of_the_server(new_lab, write):
 
 
 def test_slow_work_shows_progress_can_be_cancelled_and_holds_nobody_else_up(lab, new_lab):
-    lab.open("view=knn&data=moons&rows=3000").click("Settings")
-    lab.page.locator("[name=folds]").fill("2100")
+    lab.open("view=knn&data=moons&rows=10000").click("Settings")
+    lab.page.locator("[name=folds]").fill("7000")
     lab.page.keyboard.press("Enter")
     expect(lab.page.locator("#status")).to_contain_text("Working")
     expect(new_lab().open("view=tree").set("criterion", "gini").page.locator("#notes")).to_contain_text("Gini")

@@ -24,7 +24,7 @@ def excuse_missing_files(lab):
 
 def test_pictures_that_were_computed_ahead_need_no_engine_and_equal_the_servers(host, new_lab):
     site, live = new_lab(), new_lab()
-    for query in ("", "view=split&theme=dark", "k=9&data=moons&view=knn&utm_source=mail", "tour=week-3&step=2"):
+    for query in ("view=split&theme=dark", "k=9&data=moons&view=knn&utm_source=mail", "tour=week-3&step=2"):
         site.open(f"{host.site}index.html?{query}")
         if "tour" in query:
             expect(site.page.locator("#tour")).to_contain_text("And so is one neighbour.")

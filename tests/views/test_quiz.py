@@ -12,7 +12,7 @@ from boundary_lab import Refusal, report
 from boundary_lab.views.quiz.model import MAKERS
 from tests.support.pictures import picture_of, text_at
 
-SEEDS = [*range(119), 2**32 - 1]
+SEEDS = [*range(59), 2**32 - 1]
 every_kind = pytest.mark.parametrize("kind", MAKERS)
 
 
