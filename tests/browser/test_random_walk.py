@@ -3,12 +3,11 @@
 import os
 import random
 
-import pytest
 from playwright.sync_api import expect
 
 from boundary_lab.engine.registry import VIEWS
 
-STEPS, SEED = int(os.environ.get("WALK_STEPS", 16)), int(os.environ.get("WALK_SEED", 0))
+STEPS, SEED = int(os.environ.get("WALK_STEPS", 22)), int(os.environ.get("WALK_SEED", 0))
 TYPED = ["0", "1", "2", "3", "5", "12", "0.1", "0.45", "40", "-1", "full", "", "x", "1e9"]
 # These open dialogs or hold answers that a link is not meant to keep.
 LEFT_ALONE = "#site button, #end-lecture, #open-settings, .play, .opens, #details *, [data-copy], [data-upload]"
@@ -103,12 +102,11 @@ def take_a_step(lab, luck, kind, sockets):
     return kind
 
 
-@pytest.mark.parametrize("start", ["knn", "prune"])
-def test_the_page_and_a_fresh_load_of_its_link_always_agree(new_lab, start):
-    luck, trail = random.Random(f"{SEED} {start}"), []
+def test_the_page_and_a_fresh_load_of_its_link_always_agree(new_lab):
+    luck, trail = random.Random(SEED), []
     lab, witness = new_lab(), new_lab()
     sockets = Sockets(lab.page)
-    lab.open(f"view={start}").click("Settings")
+    lab.open(f"view={luck.choice(list(VIEWS))}").click("Settings")
     kinds = [*KINDS, *luck.choices([*KINDS], KINDS.values(), k=STEPS - len(KINDS))]
     for kind in luck.sample(kinds, STEPS):
         trail.append(take_a_step(lab, luck, kind, sockets))
