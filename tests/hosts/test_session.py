@@ -41,7 +41,7 @@ def test_a_workbook_that_makes_its_reader_panic_gets_a_reply():
 
 def test_an_upload_is_read_and_its_reply_packed_off_the_event_loop(monkeypatch):
     threads = []
-    for module, name in ((handlers, "open_bytes"), (session, "encode")):
+    for module, name in ((handlers, "open_bytes"), (session, "packed")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, real=real: threads.append(threading.current_thread()) or real(*a))
     assert asyncio.run(upload_and_show(CLEAN.encode()))["screens"]

@@ -10,10 +10,9 @@ from typing import Any
 from boundary_lab.engine.handlers import Drafts, Request, Upload, handle
 from boundary_lab.engine.pipeline import OWN, UserData
 from boundary_lab.errors import Refusal
-from boundary_lab.hosts.document import offline_document
+from boundary_lab.hosts.replies import packed
 from boundary_lab.hosts.uploads import UPLOADS
 from boundary_lab.hosts.workers import WORKERS, Abandoned, Failure, Job, Unanswered, log
-from boundary_lab.picture.encoding import encode
 from boundary_lab.picture.stages import Stage
 
 SECONDS_BETWEEN_LOOKS = 0.25  # at whether the visitor is still there
@@ -30,10 +29,7 @@ def start(
     """A request that names no private data has the same reply for everyone."""
 
     def work() -> str:
-        reply = handle(request, uploads, given, drafts)
-        if "page" in reply:
-            reply["text"] = offline_document(reply.pop("page"))
-        return encode(reply)
+        return packed(handle(request, uploads, given, drafts))
 
     key = ""
     if not given and sum(map(len, _texts(request))) <= LONGEST_CACHED:

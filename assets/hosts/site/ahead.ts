@@ -19,7 +19,7 @@ function isPlainLook({ theme = "auto", embed = "0", lecture = "0", title = "" }:
   return /^(auto|light|dark)$/.test(theme) && [embed, lecture].every(isSwitch) && title.length <= LONGEST_TITLE;
 }
 
-export function wantedAfter([{ open }, ...later]: Action[], site: Manifest): Wanted | null {
+function wantedAfter([{ open }, ...later]: Action[], site: Manifest): Wanted | null {
   if (!open || !isPlainLook(open)) return null;
   let fields = only(open, (name, text) => text && !site.addedByOthers.some((start) => name.startsWith(start)));
   if (!fields.tour) fields.view ??= site.firstView;
@@ -42,7 +42,7 @@ export function wantedAfter([{ open }, ...later]: Action[], site: Manifest): Wan
 }
 
 /** The settings that are left to set on its sliders, or null if it is of something else. */
-export function leftToSet({ needs, allows, moves, ignores }: Ahead, { settings, hasMoved }: Wanted): Fields | null {
+function leftToSet({ needs, allows, moves, ignores }: Ahead, { settings, hasMoved }: Wanted): Fields | null {
   const isMet = (name: string, text: string) =>
     text === (needs[name] ?? allows[name]) || (hasMoved && ignores.includes(name));
   const left = only(settings, (name, text) => !isMet(name, text));

@@ -42,7 +42,7 @@ async function send({ id, request }: { id: number; request: Request }): Promise<
   };
   const script = request.kind === "page" && (await loadBokeh().catch(() => null));
   if (script === null) return answer({ error: "A part of the page could not be fetched. Check the connection." });
-  engineFor(site).ask(explorer, { ...request, bokeh: script }, answer, (words, share) =>
+  engineFor(site).ask(explorer, { ...request, bokeh: script || "" }, answer, (words, share) =>
     lab.status.showLoading(words, share),
   );
   if (isWeb && !seen.has(site.tiles)) keepAll();

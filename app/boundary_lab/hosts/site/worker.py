@@ -11,8 +11,8 @@ from boundary_lab.datasets.table import check_bytes
 from boundary_lab.engine.course import Course
 from boundary_lab.engine.handlers import Drafts, Request, Upload, handle
 from boundary_lab.errors import Refusal
+from boundary_lab.hosts.replies import packed
 from boundary_lab.ml.cancellation import watched
-from boundary_lab.picture.encoding import encode
 
 SECONDS_BETWEEN_LOOKS = 0.03  # at whether the answer is still wanted
 MOST_UPLOADS = 3  # the page sends an older one again when it is needed
@@ -62,11 +62,7 @@ class Worker:
             self._receive(request)
             return {}
         reply = handle(request, self._uploads, drafts=self._drafts[explorer])
-        if "page" in reply:
-            from boundary_lab.hosts.document import offline_document
-
-            reply["text"] = offline_document(reply.pop("page"), bokeh=request["bokeh"])
-        return {"packed": encode(reply)}
+        return {"packed": packed(reply, request["bokeh"])}
 
     def _receive(self, part: Request) -> None:
         key = part["key"]
